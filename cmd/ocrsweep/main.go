@@ -1,0 +1,61 @@
+// Command ocrsweep compares OCR engines on tables, by accuracy and by cost.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks the verb to stop cleanly. A second one ends the process.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Stdout, os.Stderr, os.Args[1:]))
+}
+
+func run(ctx context.Context, stdout, stderr io.Writer, args []string) int {
+	root := &cobra.Command{
+		Use:           "ocrsweep",
+		Short:         "Find which OCR engine, on which hardware, reads your tables best for the money",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(verbs()...)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SetArgs(args)
+
+	// Whatever cobra refuses before a verb starts is wrong usage.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(stderr, "ocrsweep:", err)
+	if !started || errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// usageError marks a fault in what the user asked for, as opposed to one met while doing it.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }

@@ -1,0 +1,9 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func verbs() []*cobra.Command {
+	return []*cobra.Command{
+		// verbs
+	}
+}

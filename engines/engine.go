@@ -1,0 +1,63 @@
+// Package engines defines what an OCR engine is to the sweep. Each engine has a package below this one.
+package engines
+
+import (
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"ocrsweep/results"
+	"ocrsweep/table"
+)
+
+// Engine reads one crop at a time. It lives as long as its worker, and remembers nothing from one table to the next.
+type Engine interface {
+	Read(Input) (Output, error)
+	Close() error
+}
+
+// Input is all that an engine may know of a table: never its truth or its grid.
+type Input struct {
+	// Image is 8-bit BGR and continuous. It belongs to the caller, and must not be changed.
+	Image  gocv.Mat
+	DPI    float64
+	Origin Origin
+}
+
+// Origin says where the pixels came from.
+type Origin struct {
+	Table string
+	// File is the page's file, as a path that can be opened.
+	File string
+	Page int
+	// Transform takes the page's units to the image's pixels.
+	Transform table.Transform
+}
+
+// Output is what an engine read.
+type Output struct {
+	// Words are in the engine's own order, with boxes in the image's pixels.
+	Words []table.Word
+	// Stages optionally splits the engine's time, such as into "detect" and "recognise".
+	Stages map[string]time.Duration
+}
+
+// Kind is an engine that a SPEC can name.
+type Kind struct {
+	Name    string
+	Summary string
+	Options []Option
+	// Open loads the engine in a worker. Whatever is missing (a model, a language, a GPU) is an error here that
+	// names it, never a fallback.
+	Open func(Config) (Engine, results.EngineFacts, error)
+}
+
+// Config is what an engine is opened with.
+type Config struct {
+	// Options holds a checked value for every option of the Kind.
+	Options Options
+	// Threads is how many threads the engine may keep busy.
+	Threads int
+	// ModelFolder is the folder that the user named for models. Empty means the default one.
+	ModelFolder string
+}

@@ -1,0 +1,8 @@
+# The linters behind `make lint`.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - golangci-lint=2.12.2
+  - ruff=0.16.9
+  - mypy=2.3.0

@@ -1,0 +1,90 @@
+package table
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+)
+
+// Box is an upright rectangle with its origin at the top left and y pointing down.
+// The zero Box means "not known". In JSON it is [x0, y0, x1, y1].
+type Box struct{ X0, Y0, X1, Y1 float64 }
+
+// Width returns the horizontal extent.
+func (b Box) Width() float64 { return b.X1 - b.X0 }
+
+// Height returns the vertical extent.
+func (b Box) Height() float64 { return b.Y1 - b.Y0 }
+
+// Empty reports whether the box encloses nothing.
+func (b Box) Empty() bool { return b.X1 <= b.X0 || b.Y1 <= b.Y0 }
+
+// Area is zero for an empty box.
+func (b Box) Area() float64 {
+	if b.Empty() {
+		return 0
+	}
+	return b.Width() * b.Height()
+}
+
+// Centre returns the middle point.
+func (b Box) Centre() (x, y float64) { return (b.X0 + b.X1) / 2, (b.Y0 + b.Y1) / 2 }
+
+// Contains reports whether the point lies in the box. The right and bottom edges belong to the neighbour.
+func (b Box) Contains(x, y float64) bool { return x >= b.X0 && x < b.X1 && y >= b.Y0 && y < b.Y1 }
+
+// Intersect returns the common part, which may be empty.
+func (b Box) Intersect(o Box) Box {
+	return Box{max(b.X0, o.X0), max(b.Y0, o.Y0), min(b.X1, o.X1), min(b.Y1, o.Y1)}
+}
+
+// Union returns the smallest box that holds both, ignoring a zero Box.
+func (b Box) Union(o Box) Box {
+	if b == (Box{}) {
+		return o
+	}
+	if o == (Box{}) {
+		return b
+	}
+	return Box{min(b.X0, o.X0), min(b.Y0, o.Y0), max(b.X1, o.X1), max(b.Y1, o.Y1)}
+}
+
+// Grow moves every edge outwards by margin.
+func (b Box) Grow(margin float64) Box {
+	return Box{b.X0 - margin, b.Y0 - margin, b.X1 + margin, b.Y1 + margin}
+}
+
+// IoU is the intersection's area over the union's.
+func (b Box) IoU(o Box) float64 {
+	common := b.Intersect(o).Area()
+	if common == 0 {
+		return 0
+	}
+	return common / (b.Area() + o.Area() - common)
+}
+
+// Rounded keeps two decimals, which is all that JSON stores. Matching rounded boxes makes stored words score as
+// they did when they were read.
+func (b Box) Rounded() Box {
+	round := func(v float64) float64 { return math.Round(v*100) / 100 }
+	return Box{round(b.X0), round(b.Y0), round(b.X1), round(b.Y1)}
+}
+
+// MarshalJSON writes [x0, y0, x1, y1].
+func (b Box) MarshalJSON() ([]byte, error) {
+	b = b.Rounded()
+	return json.Marshal([4]float64{b.X0, b.Y0, b.X1, b.Y1})
+}
+
+// UnmarshalJSON reads [x0, y0, x1, y1].
+func (b *Box) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	var edges []float64
+	if err := json.Unmarshal(data, &edges); err != nil || len(edges) != 4 {
+		return fmt.Errorf("a box is four numbers, [x0, y0, x1, y1], not %.60s", data)
+	}
+	*b = Box{edges[0], edges[1], edges[2], edges[3]}
+	return nil
+}
