@@ -1,0 +1,199 @@
+package matcher
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"ocrsweep/table"
+)
+
+// TruthGrid gives every cell of truth an area, the empty ones too, and drops its text. Borders run halfway between
+// neighbouring text, or where the truth's own areas put them, and the outer cells reach bounds. Both arguments are in
+// the crop's pixels. The grid of a skewed crop is laid out straight and then turned like the crop.
+func TruthGrid(truth table.Table, bounds table.Box) (table.Table, error) {
+	if !truth.HasBoxes() {
+		return table.Table{}, errors.New("the truth has no cell boxes: use a grid from the pixels")
+	}
+	angle := skew(truth.Cells, claimed)
+	x, y := bounds.Centre()
+	straighten := turn(-angle, x, y)
+	across, down := make([]extent, len(truth.Cells)), make([]extent, len(truth.Cells))
+	for i, cell := range truth.Cells {
+		box := straighten.Box(claimed(cell))
+		across[i] = extent{cell.Col, cell.Col + cell.ColSpan, box.X0, box.X1, !box.Empty()}
+		down[i] = extent{cell.Row, cell.Row + cell.RowSpan, box.Y0, box.Y1, !box.Empty()}
+	}
+	xs, ys := layOut(across, down, bounds.X0, bounds.X1), layOut(down, across, bounds.Y0, bounds.Y1)
+	grid := withoutContent(truth)
+	for i := range grid.Cells {
+		grid.Cells[i].Area = table.Box{X0: xs[i].from, Y0: ys[i].from, X1: xs[i].to, Y1: ys[i].to}
+	}
+	grid = turn(angle, x, y).Table(grid)
+	for i := range grid.Cells {
+		// A grid that was stored and read back must match words as this one does.
+		grid.Cells[i].Area = grid.Cells[i].Area.Rounded()
+	}
+	return grid, nil
+}
+
+// claimed is the space that is known to belong to a cell.
+func claimed(cell table.Cell) table.Box {
+	if !cell.Area.Empty() {
+		return cell.Area
+	}
+	return cell.TextBox
+}
+
+// thinnest is the width in pixels below which no cell is squeezed.
+const thinnest = 0.1
+
+// extent is a cell along one axis: the borders that it lies between, and the pixels that it covers if they are known.
+type extent struct {
+	first, last int
+	from, to    float64
+	known       bool
+}
+
+// border lists the cells that end at one line of the grid and those that start there.
+type border struct{ before, after []int }
+
+// layOut returns the pixels that each cell gets along one axis. Beside holds the same cells along the other.
+func layOut(cells, beside []extent, from, to float64) []extent {
+	count := 0
+	for _, cell := range cells {
+		count = max(count, cell.last)
+	}
+	borders := make([]border, count+1)
+	for i, cell := range cells {
+		borders[cell.first].after = append(borders[cell.first].after, i)
+		borders[cell.last].before = append(borders[cell.last].before, i)
+	}
+	lines := straightLines(cells, borders, from, to)
+	areas := slices.Clone(cells)
+	for i, cell := range cells {
+		areas[i].from, areas[i].to = lines[cell.first], lines[cell.last]
+	}
+	for k := 1; k < count; k++ {
+		for _, part := range borders[k].stretches(beside) {
+			part.bend(cells, areas, lines[k])
+		}
+	}
+	return areas
+}
+
+// gap returns where the text before a border ends and where the text after it starts, each infinite if there is
+// none. If the two overlap, the worst offenders on both sides are passed over, as long as others remain.
+func (b border) gap(cells []extent) (end, start float64) {
+	ends, starts := b.edges(cells)
+	for len(ends) > 0 && len(starts) > 0 && ends[0] > starts[0] && len(ends)+len(starts) > 2 {
+		// The edge that lies further from the rest of its own side is the one that sticks out.
+		if len(starts) == 1 || len(ends) > 1 && ends[0]-ends[len(ends)/2] >= starts[len(starts)/2]-starts[0] {
+			ends = ends[1:]
+		} else {
+			starts = starts[1:]
+		}
+	}
+	return append(ends, math.Inf(-1))[0], append(starts, math.Inf(1))[0]
+}
+
+// edges returns the known edges that face a border from both sides, the closest first.
+func (b border) edges(cells []extent) (ends, starts []float64) {
+	for _, i := range b.before {
+		if cells[i].known {
+			ends = append(ends, cells[i].to)
+		}
+	}
+	for _, i := range b.after {
+		if cells[i].known {
+			starts = append(starts, cells[i].from)
+		}
+	}
+	slices.Sort(ends)
+	slices.Reverse(ends)
+	slices.Sort(starts)
+	return ends, starts
+}
+
+// straightLines places each border in the middle of its gap. The borders of empty rows or columns share one gap evenly.
+func straightLines(cells []extent, borders []border, from, to float64) []float64 {
+	count := len(borders) - 1
+	lines := make([]float64, count+1)
+	next, known := 1, from
+	// reach places the waiting borders up to last between the latest known edge and this one.
+	reach := func(last int, edge float64) {
+		if math.IsInf(edge, 0) {
+			return
+		}
+		for k := next; k <= last; k++ {
+			lines[k] = known + (edge-known)*float64(k-next+1)/float64(last-next+2)
+		}
+		next, known = max(next, last+1), edge
+	}
+	for k, b := range borders {
+		end, start := b.gap(cells)
+		reach(k-1, end)
+		reach(k, start)
+	}
+	reach(count-1, to)
+	lines[0], lines[count] = from, to
+	// Boxes that contradict their rows or columns must not leave a cell without an area.
+	for k := 1; k <= count; k++ {
+		lines[k] = max(min(lines[k], to-thinnest*float64(count-k)), lines[k-1]+thinnest)
+	}
+	return lines
+}
+
+// stretches cuts a border into the shortest parts that can move without tearing a spanning cell.
+func (b border) stretches(beside []extent) []border {
+	byPlace := func(i, j int) int { return beside[i].first - beside[j].first }
+	before, after := slices.SortedFunc(slices.Values(b.before), byPlace), slices.SortedFunc(slices.Values(b.after), byPlace)
+	var parts []border
+	reached := 0
+	for len(before)+len(after) > 0 {
+		isBefore := len(after) == 0 || len(before) > 0 && byPlace(before[0], after[0]) <= 0
+		var i int
+		if isBefore {
+			i, before = before[0], before[1:]
+		} else {
+			i, after = after[0], after[1:]
+		}
+		if beside[i].first >= reached {
+			parts = append(parts, border{})
+		}
+		reached = max(reached, beside[i].last)
+		if part := &parts[len(parts)-1]; isBefore {
+			part.before = append(part.before, i)
+		} else {
+			part.after = append(part.after, i)
+		}
+	}
+	return parts
+}
+
+// bend moves a stretch of border off the straight line where that would cut through text.
+func (b border) bend(cells, areas []extent, line float64) {
+	end, start := b.gap(cells)
+	switch {
+	case end <= line && line <= start:
+		return
+	case math.IsInf(start, 0):
+		line = end
+	case math.IsInf(end, 0):
+		line = start
+	default:
+		line = (end + start) / 2
+	}
+	for _, i := range b.before {
+		line = max(line, areas[i].from+thinnest)
+	}
+	for _, i := range b.after {
+		line = min(line, areas[i].to-thinnest)
+	}
+	for _, i := range b.before {
+		areas[i].to = line
+	}
+	for _, i := range b.after {
+		areas[i].from = line
+	}
+}
