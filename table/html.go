@@ -1,0 +1,137 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ParseHTML reads the first table of an HTML page or fragment, and keeps the source as its Markup. Short rows stay
+// short. A span that runs past the last row or into another cell is cut there.
+func ParseHTML(source string) (Table, error) {
+	roots, err := ParseMarkup(source)
+	if err != nil {
+		return Table{}, err
+	}
+	t, err := roots[0].Table()
+	if err != nil {
+		return Table{}, err
+	}
+	t.Markup = source
+	return t, nil
+}
+
+// Table places the cells of a table element on their grid.
+func (e *Element) Table() (Table, error) {
+	rows, headerRows := e.rows()
+	t := Table{Rows: len(rows), HeaderRows: headerRows}
+	var freeFrom []int // for each column, the first row that no cell covers
+	for r, row := range rows {
+		taken := func(col int) bool { return col < len(freeFrom) && freeFrom[col] > r }
+		col := 0
+		for _, element := range row.Children {
+			for taken(col) {
+				col++
+			}
+			cell := Cell{Row: r, Col: col, RowSpan: min(element.RowSpan, t.Rows-r), Text: element.Text()}
+			for ; cell.ColSpan < element.ColSpan && !taken(col); col++ {
+				if col == len(freeFrom) {
+					freeFrom = append(freeFrom, 0)
+				}
+				freeFrom[col] = r + cell.RowSpan
+				cell.ColSpan++
+			}
+			if t.Cols = len(freeFrom); t.Rows*t.Cols > MaxCells {
+				return Table{}, ErrTooManyCells
+			}
+			t.Cells = append(t.Cells, cell)
+		}
+	}
+	return t, nil
+}
+
+// rows lists a table's rows, and counts the leading ones that lie in a thead or hold only th.
+func (e *Element) rows() (rows []*Element, headerRows int) {
+	add := func(row *Element, inHead bool) {
+		if row.Tag != "tr" {
+			return
+		}
+		allHeads := len(row.Children) > 0 && !slices.ContainsFunc(row.Children, func(c *Element) bool { return c.Tag != "th" })
+		if headerRows == len(rows) && (inHead || allHeads) {
+			headerRows++
+		}
+		rows = append(rows, row)
+	}
+	for _, child := range e.Children {
+		add(child, false)
+		for _, row := range child.Children {
+			add(row, child.Tag == "thead")
+		}
+	}
+	return rows, headerRows
+}
+
+var lineBreakTags = []string{"br", "p", "div", "li", "tr", "td", "th", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+
+// Text is a cell as a browser shows it: white space collapsed and trimmed, and "\n" between its lines.
+func (e *Element) Text() string {
+	var lines []string
+	var line strings.Builder
+	endLine := func() {
+		if words := strings.Fields(line.String()); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+		line.Reset()
+	}
+	for _, piece := range e.Content {
+		line.WriteString(piece.Text)
+		if piece.Tag != "" && slices.Contains(lineBreakTags, piece.Tag) {
+			endLine()
+		}
+	}
+	endLine()
+	return strings.Join(lines, "\n")
+}
+
+var cellEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r\n", "<br>", "\n", "<br>")
+
+// HTML writes the cells as a table element, with their text escaped. It has a thead and a tbody only where
+// HeaderRows says so.
+func (t Table) HTML() string {
+	var out strings.Builder
+	cells := t.Cells
+	writeRows := func(open string, from, to int, end string) {
+		if from >= to {
+			return
+		}
+		out.WriteString(open)
+		for row := from; row < to; row++ {
+			out.WriteString("<tr>")
+			for ; len(cells) > 0 && cells[0].Row <= row; cells = cells[1:] {
+				writeCell(&out, cells[0])
+			}
+			out.WriteString("</tr>")
+		}
+		out.WriteString(end)
+	}
+	out.WriteString("<table>")
+	if t.HeaderRows > 0 {
+		writeRows("<thead>", 0, min(t.HeaderRows, t.Rows), "</thead>")
+		writeRows("<tbody>", t.HeaderRows, t.Rows, "</tbody>")
+	} else {
+		writeRows("", 0, t.Rows, "")
+	}
+	out.WriteString("</table>")
+	return out.String()
+}
+
+func writeCell(out *strings.Builder, cell Cell) {
+	out.WriteString("<td")
+	if cell.ColSpan > 1 {
+		fmt.Fprintf(out, ` colspan="%d"`, cell.ColSpan)
+	}
+	if cell.RowSpan > 1 {
+		fmt.Fprintf(out, ` rowspan="%d"`, cell.RowSpan)
+	}
+	out.WriteString(">" + cellEscaper.Replace(cell.Text) + "</td>")
+}
