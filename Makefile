@@ -17,6 +17,7 @@ build: $(NATIVE)/.installed
 	go build -o bin/ocrsweep ./cmd/ocrsweep
 
 models: build
+	scripts/models.sh bin/ocrsweep $(TOOLS)
 
 demo: models
 	rm -rf runs/demo

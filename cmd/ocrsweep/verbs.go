@@ -4,6 +4,7 @@ import "github.com/spf13/cobra"
 
 func verbs() []*cobra.Command {
 	return []*cobra.Command{
+		modelsVerb(),
 		// verbs
 	}
 }
