@@ -1,0 +1,18 @@
+// Package profiles turns observed throughput into money: instances, prices, cost and sizing.
+package profiles
+
+// Hardware is what a run could use: the machine as narrowed by CPU affinity and cgroup limits.
+type Hardware struct {
+	CPUModel string `json:"cpu_model"`
+	Arch     string `json:"arch"`
+	// LogicalCPUs counts the hyperthreads that the process may run on, and PhysicalCores the cores under them.
+	LogicalCPUs   int `json:"logical_cpus"`
+	PhysicalCores int `json:"physical_cores"`
+	// CPUAllowance is LogicalCPUs, or the cgroup's quota if that is less.
+	CPUAllowance float64 `json:"cpu_allowance"`
+	MemoryGiB    float64 `json:"memory_gib"`
+	// GPUModel and GPUMemoryGiB describe the first of GPUs cards.
+	GPUs         int     `json:"gpus,omitempty"`
+	GPUModel     string  `json:"gpu_model,omitempty"`
+	GPUMemoryGiB float64 `json:"gpu_memory_gib,omitempty"`
+}

@@ -1,0 +1,188 @@
+package results
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"ocrsweep/table"
+)
+
+// The contents of a run folder.
+const (
+	ManifestFile = "run.json"
+	RecordsFile  = "records.jsonl"
+	ReportFile   = "report.html"
+	samplesFile  = "samples.jsonl"
+	detailsFile  = "details.jsonl"
+	cropsFolder  = "crops"
+	lockFile     = ".lock"
+)
+
+// ErrNotARun says that a folder has no manifest.
+var ErrNotARun = errors.New("not a run folder")
+
+// Run is a run folder opened for reading. It may be unfinished, or still running.
+type Run struct {
+	Dir string
+	Manifest
+}
+
+// Open reads a run folder's manifest.
+func Open(dir string) (*Run, error) {
+	path := filepath.Join(dir, ManifestFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is %w: it has no %s", dir, ErrNotARun, ManifestFile)
+	} else if err != nil {
+		return nil, err
+	}
+	run := &Run{Dir: dir}
+	err = json.Unmarshal(data, &run.Manifest)
+	switch {
+	case run.Format > FormatVersion:
+		return nil, fmt.Errorf("%s has format %d, and this ocrsweep reads up to %d: upgrade it", dir, run.Format, FormatVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	case run.Format < 1 || len(run.Arms) == 0:
+		return nil, fmt.Errorf("%s is damaged: it has no format version or no arms", path)
+	}
+	return run, nil
+}
+
+// DatasetRoot is the folder that the samples' files are relative to.
+func (r *Run) DatasetRoot() string {
+	if filepath.IsAbs(r.Dataset.Root) {
+		return r.Dataset.Root
+	}
+	return r.path(r.Dataset.Root)
+}
+
+// Samples streams the tables that this folder holds, with their truth, less the unreadable ones.
+func (r *Run) Samples(visit func(table.Sample) error) error {
+	unreadable := r.unreadable()
+	return eachLine(r.path(samplesFile), func(sample table.Sample, _ span) error {
+		if unreadable[sample.ID] {
+			return nil
+		}
+		return visit(sample)
+	})
+}
+
+// Records streams one record per arm and table, in the order written. Of a profile's repeats it gives the first.
+func (r *Run) Records(visit func(Record) error) error {
+	return r.firstRecords(func(record Record, _ span) error { return visit(record) })
+}
+
+// Tables streams each table with its records, in the order of the arms. An arm that has not reached the table is
+// missing from them, and a table that no arm has reached is passed over.
+func (r *Run) Tables(visit func(table.Sample, []Record) error) error {
+	places := map[[2]string]span{}
+	err := r.firstRecords(func(record Record, at span) error {
+		places[[2]string{record.Arm, record.Table}] = at
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(r.path(RecordsFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	return r.Samples(func(sample table.Sample) error {
+		var records []Record
+		for _, arm := range r.Arms {
+			if at, found := places[[2]string{arm.Name, sample.ID}]; found {
+				record, err := lineAt[Record](file, at)
+				if err != nil {
+					return err
+				}
+				records = append(records, record)
+			}
+		}
+		if len(records) == 0 {
+			return nil
+		}
+		return visit(sample, records)
+	})
+}
+
+// Detail reads a record's grid and words.
+func (r *Run) Detail(record Record) (Detail, error) {
+	file, err := os.Open(r.path(detailsFile))
+	if err != nil {
+		return Detail{}, err
+	}
+	defer file.Close()
+	return lineAt[Detail](file, record.DetailAt)
+}
+
+// Crop returns the PNG with this crop hash. Only the tables that the report shows are stored: for any other the
+// error is fs.ErrNotExist.
+func (r *Run) Crop(hash string) ([]byte, error) {
+	name, err := cropName(hash)
+	if err != nil {
+		return nil, err
+	}
+	// A stranger's folder could link a crop to a private file, which the report would then carry away.
+	root, err := os.OpenRoot(r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(name)
+}
+
+func cropName(hash string) (string, error) {
+	if _, err := hex.DecodeString(hash); err != nil || hash == "" {
+		return "", fmt.Errorf("crop %q: %w", hash, fs.ErrNotExist)
+	}
+	return filepath.Join(cropsFolder, hash+".png"), nil
+}
+
+// AllRecords is Records with a profile's repeats.
+func (r *Run) AllRecords(visit func(Record) error) error {
+	return r.allRecords(func(record Record, _ span) error { return visit(record) })
+}
+
+func (r *Run) allRecords(visit func(Record, span) error) error {
+	unreadable := r.unreadable()
+	return eachLine(r.path(RecordsFile), func(record Record, at span) error {
+		// A pass that the manifest lacks began after the manifest was read.
+		if unreadable[record.Table] || record.Timing != nil && record.Pass > len(r.Passes) {
+			return nil
+		}
+		if r.Arm(record.Arm) == nil || record.Timing != nil && record.Pass < 1 {
+			return fmt.Errorf("%s is damaged: the record of table %q names an arm or pass that %s lacks", r.path(RecordsFile), record.Table, ManifestFile)
+		}
+		return visit(record, at)
+	})
+}
+
+func (r *Run) firstRecords(visit func(Record, span) error) error {
+	seen := map[[2]string]bool{}
+	return r.allRecords(func(record Record, at span) error {
+		key := [2]string{record.Arm, record.Table}
+		if seen[key] {
+			return nil
+		}
+		seen[key] = true
+		return visit(record, at)
+	})
+}
+
+func (r *Run) unreadable() map[string]bool {
+	ids := map[string]bool{}
+	for _, problem := range r.Dataset.Unreadable {
+		ids[problem.Table] = true
+	}
+	return ids
+}
+
+func (r *Run) path(name string) string { return filepath.Join(r.Dir, name) }
