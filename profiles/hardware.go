@@ -1,6 +1,8 @@
 // Package profiles turns observed throughput into money: instances, prices, cost and sizing.
 package profiles
 
+import "fmt"
+
 // Hardware is what a run could use: the machine as narrowed by CPU affinity and cgroup limits.
 type Hardware struct {
 	CPUModel string `json:"cpu_model"`
@@ -15,4 +17,20 @@ type Hardware struct {
 	GPUs         int     `json:"gpus,omitempty"`
 	GPUModel     string  `json:"gpu_model,omitempty"`
 	GPUMemoryGiB float64 `json:"gpu_memory_gib,omitempty"`
+}
+
+// String describes the hardware in one line.
+func (h Hardware) String() string {
+	cpus := count(float64(h.PhysicalCores), "core")
+	if h.LogicalCPUs != h.PhysicalCores {
+		cpus += " with " + count(float64(h.LogicalCPUs), "hyperthread")
+	}
+	if h.CPUAllowance < float64(h.LogicalCPUs) {
+		cpus += ", limited to " + count(h.CPUAllowance, "CPU")
+	}
+	var gpus string
+	if h.GPUs > 0 {
+		gpus = fmt.Sprintf("%d x %s", h.GPUs, h.GPUModel)
+	}
+	return joinFilled(", ", h.CPUModel, cpus, short(h.MemoryGiB)+" GiB", gpus)
 }

@@ -1,0 +1,128 @@
+package profiles
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Basis says how far a price can be trusted.
+type Basis string
+
+// The bases of a Quote. The last two have no price.
+const (
+	Measured  Basis = "measured"
+	Estimate  Basis = "estimate"
+	ListPrice Basis = "list price"
+	RuledOut  Basis = "ruled out"
+	NoPrice   Basis = "no price"
+)
+
+// Quote is what it costs to run one arm.
+type Quote struct {
+	USDPer1000Pages  float64 `json:"usd_per_1000_pages,omitzero"`
+	USDPer1000Tables float64 `json:"usd_per_1000_tables,omitzero"`
+	// HourlyUSD over PagesPerHour is the price of a page. Both are of the machine that is priced, which for an
+	// estimate need not be the size of the one that was measured. A service has neither.
+	HourlyUSD    float64 `json:"usd_per_hour,omitzero"`
+	PagesPerHour float64 `json:"pages_per_hour,omitzero"`
+	// Instance names what is rented or bought.
+	Instance string `json:"instance,omitempty"`
+	// GPU says that the throughput was measured on one.
+	GPU   bool  `json:"gpu,omitempty"`
+	Basis Basis `json:"basis"`
+	// Assumption says what the price rests on or, without a price, why there is none.
+	Assumption string `json:"assumption"`
+	// Scope says what work the price covers.
+	Scope string `json:"scope,omitempty"`
+}
+
+// Priced says whether the quote has a price.
+func (q Quote) Priced() bool { return q.USDPer1000Pages > 0 }
+
+// Workload is a measured throughput and what it took.
+type Workload struct {
+	Hardware         Hardware
+	Workers, Threads int
+	GPU              bool
+	TablesPerHour    float64
+	// BusyCPUs is the CPU time that all the workers spent in a second of work.
+	BusyCPUs float64
+	// WorkerMemoryGiB is the peak of one worker, and GPUMemoryGiB that of the card.
+	WorkerMemoryGiB, GPUMemoryGiB float64
+	Pages                         Pages
+}
+
+// Pages converts from tables to pages.
+type Pages struct {
+	// TablesPerPage counts pages without tables too.
+	TablesPerPage float64
+	// OtherSeconds is the time that a worker spends on a page outside the table stage.
+	OtherSeconds float64
+}
+
+// Scope says what work a price for such pages covers.
+func (p Pages) Scope() string {
+	if p.OtherSeconds > 0 {
+		return fmt.Sprintf("whole pipeline: the table stage at %s tables a page, and %s s a page for the rest", short(p.TablesPerPage), short(p.OtherSeconds))
+	}
+	return fmt.Sprintf("table stage only, at %s tables a page", short(p.TablesPerPage))
+}
+
+// pagesPerHour has the same workers do the rest of the pipeline between their tables.
+func (w Workload) pagesPerHour() float64 {
+	return 1 / (w.Pages.TablesPerPage/w.TablesPerHour + w.Pages.OtherSeconds/secondsPerHour/float64(w.Workers))
+}
+
+// quote prices a machine that does scale times the measured throughput.
+func (w Workload) quote(instance string, hourlyUSD, scale float64, basis Basis, assumption string) Quote {
+	pagesPerHour := w.pagesPerHour() * scale
+	perThousand := USDPer1000(hourlyUSD, pagesPerHour)
+	if !(perThousand > 0) || math.IsInf(perThousand, 0) {
+		return w.unpriced(instance, NoPrice, "no throughput was measured")
+	}
+	return Quote{
+		USDPer1000Pages: perThousand, USDPer1000Tables: perThousand / w.Pages.TablesPerPage,
+		HourlyUSD: hourlyUSD, PagesPerHour: pagesPerHour, Instance: instance, GPU: w.GPU,
+		Basis: basis, Assumption: assumption, Scope: w.Pages.Scope(),
+	}
+}
+
+func (w Workload) unpriced(instance string, basis Basis, why string) Quote {
+	return Quote{Instance: instance, GPU: w.GPU, Basis: basis, Assumption: why}
+}
+
+// USDPer1000 is the cost of 1,000 things done at perHour on a machine rented by the hour.
+func USDPer1000(hourlyUSD, perHour float64) float64 { return hourlyUSD / perHour * 1000 }
+
+// ByThePage quotes a managed service that is sent every page.
+func ByThePage(service Item, tablesPerPage float64) Quote {
+	quote := Quote{
+		USDPer1000Pages: service.USD, Instance: service.Name, Basis: ListPrice,
+		Assumption: fmt.Sprintf("%s at %s per 1,000 pages (%s)", service.Name, Dollars(service.USD), service.Provenance()),
+		Scope:      "whole pages, every page sent",
+	}
+	if tablesPerPage > 0 {
+		quote.USDPer1000Tables = service.USD / tablesPerPage
+	}
+	return quote
+}
+
+// Dollars writes an amount with cents, or with three significant digits where it is under a dollar.
+func Dollars(usd float64) string {
+	if usd >= 1 || !(usd > 0) {
+		return english.Sprintf("$%.2f", usd)
+	}
+	return fmt.Sprintf("$%.*f", 2-int(math.Floor(math.Log10(usd))), usd)
+}
+
+// short writes three significant digits, without an exponent.
+func short(x float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+var english = message.NewPrinter(language.English)
