@@ -1,0 +1,123 @@
+// Package tesseract reads crops with Tesseract, giving the same words as the tesseract command.
+package tesseract
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/otiai10/gosseract/v2"
+	"gocv.io/x/gocv"
+
+	"ocrsweep/engines"
+	"ocrsweep/internal/digest"
+	"ocrsweep/internal/native"
+	"ocrsweep/results"
+	"ocrsweep/table"
+)
+
+// Kind is the engine "tesseract".
+var Kind = engines.Kind{
+	Name:    "tesseract",
+	Summary: "Tesseract 5",
+	Options: []engines.Option{
+		{Name: "psm", Default: "3", Help: "page segmentation mode: 1, or 3 to 13", Check: readingMode},
+		{Name: "lang", Default: "eng", Help: "languages, such as eng+deu"},
+		{Name: "tessdata", Help: "a folder of your own .traineddata files"},
+	},
+	Open: open,
+}
+
+func readingMode(value string) error {
+	if value == "0" || value == "2" {
+		return errors.New("this mode reads no text: want 1, or 3 to 13")
+	}
+	return engines.IntBetween(1, 13)(value)
+}
+
+type engine struct{ client *gosseract.Client }
+
+func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
+	folder := cmp.Or(config.Options["tessdata"], native.Path("share", "tessdata"))
+	languages := strings.Split(config.Options["lang"], "+")
+	psm := gosseract.PageSegMode(config.Options.Int("psm"))
+	needed := languages
+	if psm == gosseract.PSM_AUTO_OSD || psm == gosseract.PSM_SPARSE_TEXT_OSD {
+		needed = append([]string{"osd"}, languages...)
+	}
+	facts := results.EngineFacts{Versions: map[string]string{"tesseract": gosseract.Version()}, Models: map[string]string{}}
+	// Tesseract itself carries on without a missing language as long as it has another.
+	for _, language := range needed {
+		file := language + ".traineddata"
+		hash, err := digest.File(filepath.Join(folder, file))
+		if errors.Is(err, os.ErrNotExist) {
+			return nil, facts, fmt.Errorf("tesseract has no language %q: %s is not in %s", language, file, folder)
+		} else if err != nil {
+			return nil, facts, err
+		}
+		facts.Models[file] = hash
+	}
+
+	e := engine{gosseract.NewClient()}
+	err := errors.Join(
+		e.client.SetTessdataPrefix(folder),
+		e.client.SetLanguage(languages...),
+		e.client.DisableOutput(),
+		// SetPageSegMode is lost when gosseract initialises, and every mode would run as 6.
+		e.client.SetVariable("tessedit_pageseg_mode", strconv.Itoa(int(psm))),
+	)
+	if err == nil {
+		// gosseract loads the languages on first use, and a damaged one should stop the arm here.
+		blank := gocv.NewMatWithSizeFromScalar(gocv.NewScalar(255, 255, 255, 0), 32, 32, gocv.MatTypeCV8UC3)
+		defer blank.Close()
+		_, err = e.Read(engines.Input{Image: blank, DPI: 300})
+	}
+	if err != nil {
+		return nil, facts, errors.Join(fmt.Errorf("tesseract cannot load %s from %s: %w", config.Options["lang"], folder, err), e.Close())
+	}
+	return e, facts, nil
+}
+
+func (e engine) Read(input engines.Input) (engines.Output, error) {
+	// gosseract takes only encoded images, and BMP is the cheapest to write and read.
+	encoded, err := gocv.IMEncode(".bmp", input.Image)
+	if err != nil {
+		return engines.Output{}, err
+	}
+	defer encoded.Close()
+	// Untold, Tesseract assumes 70 dpi and its sparse modes lose most words. It accepts 70 to 2400.
+	dpi := int(math.Round(min(max(input.DPI, 70), 2400)))
+	err = errors.Join(e.client.SetVariable("user_defined_dpi", strconv.Itoa(dpi)), e.client.SetImageFromBytes(encoded.GetBytes()))
+	if err != nil {
+		return engines.Output{}, err
+	}
+	if side := max(input.Image.Cols(), input.Image.Rows()); side > math.MaxInt16 {
+		return engines.Output{}, fmt.Errorf("tesseract reads at most %d pixels a side, and the crop has %d", math.MaxInt16, side)
+	}
+	boxes, err := e.client.GetBoundingBoxesVerbose()
+	return engines.Output{Words: words(boxes)}, err
+}
+
+func words(boxes []gosseract.BoundingBox) (words []table.Word) {
+	line := 0
+	for _, box := range boxes {
+		if box.WordNum == 1 {
+			line++
+		}
+		// Rulings come back as blank words.
+		if text := strings.TrimSpace(box.Word); text != "" {
+			words = append(words, table.Word{
+				Text: text, Line: line, Confidence: math.Round(box.Confidence) / 100,
+				Box: table.Box{X0: float64(box.Box.Min.X), Y0: float64(box.Box.Min.Y), X1: float64(box.Box.Max.X), Y1: float64(box.Box.Max.Y)},
+			})
+		}
+	}
+	return words
+}
+
+func (e engine) Close() error { return e.client.Close() }
