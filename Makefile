@@ -7,6 +7,8 @@ ENVIRONMENT ?= environment.yml
 export PKG_CONFIG_PATH := $(NATIVE)/lib/pkgconfig
 export PKG_CONFIG      := $(NATIVE)/bin/pkg-config
 export CGO_ENABLED     := 1
+# go-nvml wraps NVML's deprecated calls too, and would print a warning for each.
+export CGO_CFLAGS      := -O2 -g -Wno-deprecated-declarations
 export CGO_CPPFLAGS    := -I$(NATIVE)/include
 export CGO_LDFLAGS     := -L$(NATIVE)/lib -Wl,-rpath,$(NATIVE)/lib -Wl,--as-needed
 export GOFLAGS         := -trimpath
@@ -32,7 +34,7 @@ lint: $(NATIVE)/.installed $(TOOLS)/lint/.installed
 
 # For running the go command directly: eval "$(make -s env)"
 env: $(NATIVE)/.installed
-	@$(foreach name,PKG_CONFIG_PATH PKG_CONFIG CGO_ENABLED CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS,echo "export $(name)='$($(name))'";)
+	@$(foreach name,PKG_CONFIG_PATH PKG_CONFIG CGO_ENABLED CGO_CFLAGS CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS,echo "export $(name)='$($(name))'";)
 
 $(NATIVE)/.installed: $(ENVIRONMENT)
 	scripts/conda-prefix.sh $< $(@D)
