@@ -1,0 +1,92 @@
+package pages
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/requests"
+	"gocv.io/x/gocv"
+
+	"ocrsweep/table"
+)
+
+const (
+	pointsPerInch = 72
+	maxRenderDPI  = 2400
+)
+
+func pdfSizes(path string) ([]Size, error) {
+	return withPDF(path, func(doc document) (sizes []Size, err error) {
+		if doc.pages == 0 {
+			return nil, errors.New("the PDF has no pages")
+		}
+		for number := 1; number <= doc.pages; number++ {
+			size, err := doc.size(number)
+			if err != nil {
+				return nil, err
+			}
+			sizes = append(sizes, size)
+		}
+		return sizes, nil
+	})
+}
+
+func cropPDF(path string, source table.Source, dpi float64) (Image, error) {
+	if !(dpi >= 1 && dpi <= maxRenderDPI) {
+		return Image{}, fmt.Errorf("a PDF is rendered at 1 to %d dpi, not %g", maxRenderDPI, dpi)
+	}
+	return withPDF(path, func(doc document) (Image, error) {
+		size, err := doc.size(source.Page)
+		if err != nil {
+			return Image{}, err
+		}
+		// PDFium fits the page to whole pixels, so the true scale differs a little from dpi/72.
+		width, height := math.Round(size.Width*dpi/pointsPerInch), math.Round(size.Height*dpi/pointsPerInch)
+		toPixels := table.Transform{width / size.Width, 0, 0, 0, height / size.Height, 0}
+		region, err := pixelsOf(source.Region, size, toPixels)
+		if err != nil {
+			return Image{}, err
+		}
+		mat, err := doc.render(source.Page, image.Pt(int(width), int(height)), region)
+		if err != nil {
+			return Image{}, fmt.Errorf("rendering page %d: %w", source.Page, err)
+		}
+		return Image{Mat: mat, DPI: dpi, Transform: toPixels.Then(shiftTo(region.Min)), Rendered: true}, nil
+	})
+}
+
+// render draws one region of a page that measures whole pixels in all.
+func (d document) render(number int, whole image.Point, region image.Rectangle) (gocv.Mat, error) {
+	width, height := region.Dx(), region.Dy()
+	created, err := d.FPDFBitmap_Create(&requests.FPDFBitmap_Create{Width: width, Height: height})
+	if err != nil {
+		return gocv.Mat{}, err
+	}
+	bitmap := created.Bitmap
+	defer func() { _, _ = d.FPDFBitmap_Destroy(&requests.FPDFBitmap_Destroy{Bitmap: bitmap}) }()
+
+	const white = 0xFFFFFFFF
+	if _, err := d.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: white}); err != nil {
+		return gocv.Mat{}, err
+	}
+	// Annotations are drawn because a filled-in form keeps its values in them.
+	if _, err := d.FPDF_RenderPageBitmap(&requests.FPDF_RenderPageBitmap{
+		Bitmap: bitmap, Page: d.page(number), Flags: enums.FPDF_RENDER_FLAG_ANNOT,
+		StartX: -region.Min.X, StartY: -region.Min.Y, SizeX: whole.X, SizeY: whole.Y,
+	}); err != nil {
+		return gocv.Mat{}, err
+	}
+	pixels, err := d.FPDFBitmap_GetBuffer(&requests.FPDFBitmap_GetBuffer{Bitmap: bitmap})
+	if err != nil {
+		return gocv.Mat{}, err
+	}
+	view, err := gocv.NewMatFromBytes(height, width, gocv.MatTypeCV8UC4, pixels.Buffer)
+	if err != nil {
+		return gocv.Mat{}, err
+	}
+	defer view.Close()
+	return converted(view, gocv.ColorBGRAToBGR)
+}

@@ -1,0 +1,202 @@
+package pages
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"ocrsweep/table"
+)
+
+const (
+	// Gaps between characters, in text heights, that end a word and a line.
+	wordGap, lineGap = 0.3, 1.0
+	// lineEndHyphen is what PDFium reports for a hyphen that ends a line.
+	lineEndHyphen = 2
+	// scanCover is the share of a page that an image must cover to be taken for a scan of it.
+	scanCover = 0.8
+)
+
+// Words returns the text layer of a page, in points. An image has none. A Line ends at a wide gap, so that it seldom
+// crosses from one cell into the next.
+func Words(path string, page int) ([]table.Word, error) {
+	if !IsPDF(path) {
+		return nil, nil
+	}
+	return withPDF(path, func(doc document) ([]table.Word, error) { return doc.words(page) })
+}
+
+// IsScan reports whether a page is a picture of its text: an image, a PDF page with no text layer, or one that an
+// image fills, as when OCR has added hidden text to a scan.
+func IsScan(path string, page int) (bool, error) {
+	if !IsPDF(path) {
+		return true, nil
+	}
+	return withPDF(path, func(doc document) (bool, error) {
+		view, err := doc.view(page)
+		if err != nil {
+			return false, err
+		}
+		cover, err := doc.imageCover(page, view)
+		if err != nil || cover >= scanCover {
+			return err == nil, err
+		}
+		words, err := doc.words(page)
+		return err == nil && len(words) == 0, err
+	})
+}
+
+// view maps a page's own coordinates to those of the page as displayed.
+type view struct {
+	size      Size
+	transform table.Transform
+}
+
+func (v view) box(left, bottom, right, top float32) table.Box {
+	x0, y0 := v.transform.Point(float64(left), float64(bottom))
+	x1, y1 := v.transform.Point(float64(right), float64(top))
+	return table.Box{X0: min(x0, x1), Y0: min(y0, y1), X1: max(x0, x1), Y1: max(y0, y1)}
+}
+
+// view asks PDFium where three points land, which covers every rotation and crop box.
+func (d document) view(number int) (view, error) {
+	size, err := d.size(number)
+	if err != nil {
+		return view{}, err
+	}
+	// PDFium answers in whole pixels, so it is asked about a very large picture.
+	const pixels, step = 1 << 22, 1000
+	var x, y [3]float64
+	for i, point := range [3][2]float64{{0, 0}, {step, 0}, {0, step}} {
+		at, err := d.FPDF_PageToDevice(&requests.FPDF_PageToDevice{
+			Page: d.page(number), SizeX: pixels, SizeY: pixels, PageX: point[0], PageY: point[1],
+		})
+		if err != nil {
+			return view{}, err
+		}
+		x[i], y[i] = float64(at.DeviceX)*size.Width/pixels, float64(at.DeviceY)*size.Height/pixels
+	}
+	return view{size, table.Transform{
+		(x[1] - x[0]) / step, (x[2] - x[0]) / step, x[0],
+		(y[1] - y[0]) / step, (y[2] - y[0]) / step, y[0],
+	}}, nil
+}
+
+// imageCover returns the share of the page under images. They are added up, since scanners may store strips.
+func (d document) imageCover(number int, v view) (float64, error) {
+	objects, err := d.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: d.page(number)})
+	if err != nil {
+		return 0, err
+	}
+	var covered float64
+	for i := range objects.Count {
+		object, err := d.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: d.page(number), Index: i})
+		if err != nil {
+			return 0, err
+		}
+		kind, err := d.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
+		if err != nil {
+			return 0, err
+		}
+		if kind.Type != enums.FPDF_PAGEOBJ_IMAGE {
+			continue
+		}
+		bounds, err := d.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject})
+		if err != nil {
+			return 0, err
+		}
+		covered += v.box(bounds.Left, bounds.Bottom, bounds.Right, bounds.Top).Intersect(v.size.Box()).Area()
+	}
+	return covered / v.size.Box().Area(), nil
+}
+
+// glyph is a character of the text layer. Its box is as high as its font, whatever its shape.
+type glyph struct {
+	char rune
+	box  table.Box
+}
+
+func (d document) words(number int) ([]table.Word, error) {
+	v, err := d.view(number)
+	if err != nil {
+		return nil, err
+	}
+	text, err := d.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: d.page(number)})
+	if err != nil {
+		return nil, err
+	}
+	glyphs, err := d.glyphs(text.TextPage, v)
+	_, closeErr := d.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.TextPage})
+	// Text outside the crop box is not shown.
+	words := slices.DeleteFunc(group(glyphs), func(w table.Word) bool { return !v.size.Box().Contains(w.Box.Centre()) })
+	return words, errors.Join(err, closeErr)
+}
+
+func (d document) glyphs(text references.FPDF_TEXTPAGE, v view) ([]glyph, error) {
+	chars, err := d.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: text})
+	if err != nil {
+		return nil, err
+	}
+	var glyphs []glyph
+	for i := range chars.Count {
+		code, err := d.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: text, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		char := rune(code.Unicode)
+		if last := len(glyphs) - 1; last >= 0 && utf16.IsSurrogate(glyphs[last].char) {
+			glyphs[last].char = utf16.DecodeRune(glyphs[last].char, char)
+			continue
+		}
+		if char == lineEndHyphen {
+			char = '-'
+		}
+		loose, err := d.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		glyphs = append(glyphs, glyph{char, v.box(loose.Rect.Left, loose.Rect.Bottom, loose.Rect.Right, loose.Rect.Top)})
+	}
+	return glyphs, nil
+}
+
+// group joins glyphs into words and numbers their lines.
+func group(glyphs []glyph) []table.Word {
+	var (
+		words    []table.Word
+		previous table.Box
+		line     int
+		spaced   bool
+	)
+	for _, g := range glyphs {
+		if unicode.IsSpace(g.char) || unicode.IsControl(g.char) {
+			spaced = true
+			continue
+		}
+		height := max(g.box.Height(), previous.Height())
+		common := g.box.Intersect(previous)
+		gap := math.Max(-common.Width(), 0)
+		sameLine := line > 0 && common.Height() > min(g.box.Height(), previous.Height())/4 && gap < lineGap*height
+		// Text that runs up or down the page has its glyphs touching end to end.
+		stacked := line > 0 && common.Width() > 0.9*max(g.box.Width(), previous.Width()) &&
+			math.Abs(common.Height()) < wordGap*g.box.Width()
+		if !sameLine && (!stacked || spaced) {
+			line++
+			spaced = true
+		}
+		if spaced || gap > wordGap*height {
+			words = append(words, table.Word{Line: line, Confidence: 1})
+		}
+		word := &words[len(words)-1]
+		word.Text += string(g.char)
+		word.Box = word.Box.Union(g.box)
+		previous, spaced = g.box, false
+	}
+	return words
+}
