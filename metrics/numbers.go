@@ -1,0 +1,108 @@
+package metrics
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// number is the value that a reader would take from a cell: digits x 10^exponent, with no zero at either end of
+// digits, so that equal values are equal structs.
+type number struct {
+	// bound is "<", ">", "≤", "≥" or nothing.
+	bound    string
+	negative bool
+	digits   string
+	exponent int
+}
+
+// Units, currencies and significance marks may stand around a figure without changing it.
+const (
+	ornament = `(?:[ %‰°*†‡\p{Sc}]|[A-Z]{1,2}\$)*`
+	dash     = `[\p{Pd}−]`
+)
+
+var (
+	numberPattern = regexp.MustCompile(`^(?P<bound>[<>≤≥]?)[~≈]?` + ornament + `(?P<open>\(?)` + ornament + `(?:(?P<minus>` + dash + `)|\+)?` + ornament +
+		`(?P<figure>[.,]?\d(?:[\d.,'’ ]*\d)?)[.,]?(?:[eE](?:(?P<small>` + dash + `)|\+)?(?P<exponent>\d{1,3}))?(?P<trailing>` + dash + `?)` + ornament + `(?P<close>\)?)` + ornament + `$`)
+	// The whole part is bare digits or groups of three, or of two as in India.
+	pointFigure = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$`)
+	commaFigure = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d+))?$`)
+)
+
+// longestNumber is in bytes. It spares the patterns a long text.
+const longestNumber = 64
+
+// parseNumber reads normalised text that is one number and nothing else. A figure such as 1,234 can be read two
+// ways, and decimalComma chooses.
+func parseNumber(text string, decimalComma bool) (number, bool) {
+	if len(text) > longestNumber {
+		return number{}, false
+	}
+	match := numberPattern.FindStringSubmatch(text)
+	if match == nil {
+		return number{}, false
+	}
+	part := func(name string) string { return match[numberPattern.SubexpIndex(name)] }
+	usual, other := pointFigure, commaFigure
+	if decimalComma {
+		usual, other = other, usual
+	}
+	figure := usual.FindStringSubmatch(part("figure"))
+	if figure == nil {
+		figure = other.FindStringSubmatch(part("figure"))
+	}
+	if figure == nil || len(part("open")) != len(part("close")) {
+		return number{}, false
+	}
+	digits := strings.TrimLeft(groupMarks.Replace(figure[1])+figure[2], "0")
+	n := number{bound: part("bound"), digits: strings.TrimRight(digits, "0")}
+	if n.digits != "" {
+		n.negative = part("open")+part("minus")+part("trailing") != ""
+		n.exponent, _ = strconv.Atoi(part("exponent")) // 0 when there is none
+		if part("small") != "" {
+			n.exponent = -n.exponent
+		}
+		n.exponent += len(digits) - len(n.digits) - len(figure[2])
+	}
+	return n, true
+}
+
+var groupMarks = strings.NewReplacer(",", "", ".", "", "'", "", "’", "", " ", "")
+
+// usesDecimalComma lets the numbers that can be read only one way decide for the table.
+func usesDecimalComma(texts []string) bool {
+	votes := 0
+	for _, text := range texts {
+		if len(text) > longestNumber || !strings.ContainsAny(text, ".,") {
+			continue
+		}
+		if match := numberPattern.FindStringSubmatch(text); match != nil {
+			figure := match[numberPattern.SubexpIndex("figure")]
+			if commaFigure.MatchString(figure) {
+				votes++
+			}
+			if pointFigure.MatchString(figure) {
+				votes--
+			}
+		}
+	}
+	return votes > 0
+}
+
+func (c *Counts) addNumbers(diffs []CellDiff, decimalComma bool) {
+	for _, d := range diffs {
+		truth, numeric := parseNumber(d.Truth, decimalComma)
+		if !numeric {
+			continue
+		}
+		c.NumericCells++
+		if d.Read == "" {
+			c.BlankNumbers++
+		} else if d.Kind != Exact {
+			if read, plausible := parseNumber(d.Read, decimalComma); plausible && read != truth {
+				c.WrongNumbers++
+			}
+		}
+	}
+}

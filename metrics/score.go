@@ -1,0 +1,117 @@
+package metrics
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"ocrsweep/table"
+)
+
+// Scores holds every metric of one table.
+type Scores struct {
+	TEDS          float64 `json:"teds"`
+	TEDSStructure float64 `json:"teds_structure"`
+	Counts        Counts  `json:"counts"`
+	// Tau is Kendall's tau of the word order. It is nil when fewer than two words can be told apart.
+	Tau *float64 `json:"tau,omitempty"`
+}
+
+// Score measures an extracted table against its truth. words are the engine's, in its own order; without any, word
+// capture and tau use the extracted table's text. The zero Table stands for a table that was not extracted.
+func Score(truth, pred table.Table, words []table.Word, variant Variant) Scores {
+	var scores Scores
+	scores.TEDS, scores.TEDSStructure = TEDS(truth, pred, variant)
+
+	a := align(newSheet(truth), newSheet(pred))
+	diffs, counts := a.diff(), &scores.Counts
+	counts.addCells(diffs)
+	counts.addNumbers(diffs, usesDecimalComma(a.truth.texts))
+	counts.addTriples(a.triples())
+
+	trueWords, readWords := a.truth.words(), engineWords(words)
+	if len(words) == 0 {
+		readWords = a.pred.words()
+	}
+	counts.Words, counts.CapturedWords = len(trueWords), countCommon(trueWords, readWords)
+	scores.Tau = kendallTau(trueWords, readWords)
+	return scores
+}
+
+func (c *Counts) addCells(diffs []CellDiff) {
+	for _, d := range diffs {
+		truth, read := strings.ReplaceAll(d.Truth, " ", ""), strings.ReplaceAll(d.Read, " ", "")
+		c.Chars += utf8.RuneCountInString(d.Truth)
+		c.CharErrors += editDistance(d.Truth, d.Read)
+		c.CharsNoSpaces += utf8.RuneCountInString(truth)
+		c.CharErrorsNoSpaces += editDistance(truth, read)
+		if d.Truth != "" {
+			c.TextCells++
+		}
+		switch d.Kind {
+		case Exact:
+			c.Exact += min(len(d.Truth), 1)
+		case Missed:
+			c.Missed++
+		case Misread:
+			c.Misread++
+		case Misplaced:
+			c.Misplaced++
+		case Invented:
+			c.Invented++
+		}
+	}
+}
+
+func (c *Counts) addTriples(truth, pred []triple) {
+	c.TrueTriples += len(truth)
+	c.FoundTriples += len(pred)
+	c.MatchedTriples += countCommon(truth, pred)
+}
+
+// A grid is a phantom when it declares more than phantomCells, and more than phantomFactor times the real count.
+const (
+	phantomCells  = 2000
+	phantomFactor = 4
+)
+
+// ShapeOf measures an extracted grid. Without a truth trueCells is 0, and the filled cells are the real count.
+func ShapeOf(pred table.Table, trueCells int) Shape {
+	shape := Shape{DeclaredCells: pred.Rows * pred.Cols}
+	for _, cell := range pred.Cells {
+		if strings.TrimSpace(cell.Text) != "" {
+			shape.FilledCells++
+		}
+	}
+	if trueCells == 0 {
+		trueCells = shape.FilledCells
+	}
+	shape.Phantom = shape.DeclaredCells > max(phantomCells, phantomFactor*trueCells)
+	return shape
+}
+
+// Likeness says how far two extractions of one table agree. It cannot say which is right.
+type Likeness struct {
+	// TEDS is the plain variant.
+	TEDS float64
+	// CER is the edits between aligned cells over the longer text of each pair, from 0 to 1.
+	CER Ratio
+	// Triples is the share of both tables' triples that the other has too.
+	Triples Ratio
+}
+
+// Agreement compares two extractions of a table that has no truth. Their order does not matter.
+func Agreement(a, b table.Table) Likeness {
+	var agreement Likeness
+	agreement.TEDS, _ = TEDS(a, b, Plain)
+	var counts Counts
+	first, second := newSheet(a), newSheet(b)
+	for _, aligned := range []alignment{align(first, second), align(second, first)} {
+		counts.addTriples(aligned.triples())
+		for _, d := range aligned.diff() {
+			agreement.CER.Num += float64(editDistance(d.Truth, d.Read))
+			agreement.CER.Den += float64(max(utf8.RuneCountInString(d.Truth), utf8.RuneCountInString(d.Read)))
+		}
+	}
+	agreement.Triples = counts.TripleF1()
+	return agreement
+}

@@ -1,0 +1,185 @@
+package metrics
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"ocrsweep/table"
+)
+
+// Variant names a definition of TEDS. The empty Variant is Plain.
+type Variant string
+
+const (
+	// Plain judges OCR: rows, cells, spans and normalised text, with a floor of 0.
+	Plain Variant = "plain"
+	// PubTabNet is the published definition, which counts sections, inline tags and white space.
+	PubTabNet Variant = "pubtabnet"
+	// OmniDocBench is PubTabNet after that benchmark's normalisation.
+	OmniDocBench Variant = "omnidocbench"
+)
+
+// Variants lists the definitions, the default first.
+var Variants = []Variant{Plain, PubTabNet, OmniDocBench}
+
+// A table is garbage below the first TEDS, and good from the second.
+const (
+	GarbageBelow = 0.4
+	GoodFrom     = 0.95
+)
+
+// TEDS returns the tree-edit-distance similarity with the cells' text and without it. It is symmetric. It reads a
+// table's Markup where there is some, so whoever changes the cells of a parsed table must clear its Markup.
+func TEDS(truth, pred table.Table, variant Variant) (content, structure float64) {
+	builder := treeBuilder{variant: variant, kinds: map[nodeKind]int32{}}
+	a, sizeA := builder.build(elementOf(truth))
+	b, sizeB := builder.build(elementOf(pred))
+	score := func(withText bool) float64 {
+		similarity := 1 - treeDistance(a, b, withText, firstSlack)/float64(max(sizeA, sizeB, 1))
+		if variant.isPlain() {
+			similarity = max(similarity, 0)
+		}
+		// Rounding away the fixed point's error keeps a score of exactly 0.95 from falling short of GoodFrom.
+		return math.Round(similarity*1e12) / 1e12
+	}
+	return score(true), score(false)
+}
+
+func (v Variant) isPlain() bool { return v != PubTabNet && v != OmniDocBench }
+
+// Normalise is the text that the plain variant and all Counts compare: NFKC, trimmed, with each run of white space
+// as one space.
+func Normalise(text string) string {
+	return strings.Join(strings.Fields(norm.NFKC.String(text)), " ")
+}
+
+// elementOf gives the tree of the table's Markup, or else the one that its HTML would have. Building that directly
+// also serves an extracted table that is past the parser's limits.
+func elementOf(t table.Table) *table.Element {
+	if t.Markup != "" {
+		if roots, err := table.ParseMarkup(t.Markup); err == nil {
+			return roots[0]
+		}
+	}
+	rows := make([]*table.Element, t.Rows)
+	for i := range rows {
+		rows[i] = &table.Element{Tag: "tr"}
+	}
+	for _, cell := range t.Cells {
+		element := &table.Element{Tag: "td", RowSpan: max(cell.RowSpan, 1), ColSpan: max(cell.ColSpan, 1)}
+		for i, line := range strings.Split(cell.Text, "\n") {
+			if i > 0 {
+				element.Content = append(element.Content, table.Inline{Tag: "br"}, table.Inline{Tag: "br", Closing: true})
+			}
+			element.Content = append(element.Content, table.Inline{Text: line})
+		}
+		rows[cell.Row].Children = append(rows[cell.Row].Children, element)
+	}
+	root := &table.Element{Tag: "table", Children: rows}
+	if header := min(t.HeaderRows, t.Rows); header > 0 {
+		root.Children = []*table.Element{{Tag: "thead", Children: rows[:header]}}
+		if header < t.Rows {
+			root.Children = append(root.Children, &table.Element{Tag: "tbody", Children: rows[header:]})
+		}
+	}
+	return root
+}
+
+// treeBuilder applies a variant's rules. Two trees are comparable only if one builder made them.
+type treeBuilder struct {
+	variant Variant
+	kinds   map[nodeKind]int32
+
+	tree       *tree
+	inlineTags int
+}
+
+// nodeKind is what must be equal for two nodes, or two inline tags, to be the same.
+type nodeKind struct {
+	tag              string
+	closing          bool
+	rowSpan, colSpan int
+}
+
+// build also returns the size that the distance is divided by, which counts the inline tags that were kept.
+func (b *treeBuilder) build(root *table.Element) (*tree, int) {
+	b.tree, b.inlineTags = &tree{kind: []int32{0}, depth: []int{0}, before: []int{0}, text: [][]rune{nil}}, 0
+	b.addAll(root.Children, 0)
+	return b.tree, b.tree.size() + b.inlineTags
+}
+
+func (b *treeBuilder) addAll(elements []*table.Element, depth int) {
+	for _, element := range elements {
+		if b.unwraps(element) {
+			b.addAll(element.Children, depth)
+			continue
+		}
+		t := b.tree
+		before, tag := t.size(), element.Tag
+		b.addAll(element.Children, depth+1)
+		if element.IsCell() {
+			tag = "td"
+		}
+		t.kind = append(t.kind, b.number(nodeKind{tag: tag, rowSpan: element.RowSpan, colSpan: element.ColSpan}))
+		t.depth, t.before, t.text = append(t.depth, depth), append(t.before, before), append(t.text, b.symbols(element))
+	}
+}
+
+func (b *treeBuilder) unwraps(element *table.Element) bool {
+	switch b.variant {
+	case PubTabNet:
+		return false
+	case OmniDocBench:
+		return slices.Contains([]string{"thead", "tbody", "colgroup", "col"}, element.Tag)
+	}
+	return element.Tag != "tr" && !element.IsCell()
+}
+
+func (b *treeBuilder) number(kind nodeKind) int32 {
+	number, known := b.kinds[kind]
+	if !known {
+		number = int32(len(b.kinds) + 1)
+		b.kinds[kind] = number
+	}
+	return number
+}
+
+// symbols lists a cell's code points, with a negative number for each tag that the variant keeps.
+func (b *treeBuilder) symbols(cell *table.Element) []rune {
+	if b.variant.isPlain() {
+		return []rune(Normalise(cell.Text()))
+	}
+	omni := b.variant == OmniDocBench
+	var symbols []rune
+	for _, piece := range cell.Content {
+		switch {
+		case piece.Tag == "" && omni:
+			symbols = appendCollapsed(symbols, norm.NFKC.String(piece.Text))
+		case piece.Tag == "":
+			symbols = append(symbols, []rune(piece.Text)...)
+		case omni && slices.Contains([]string{"span", "sup", "sub", "div", "p"}, piece.Tag):
+		case piece.Closing:
+			symbols = append(symbols, -b.number(nodeKind{tag: piece.Tag, closing: true}))
+		default:
+			symbols = append(symbols, -b.number(nodeKind{tag: piece.Tag}))
+			b.inlineTags++
+		}
+	}
+	return symbols
+}
+
+// appendCollapsed turns each run of white space into one space, and trims nothing.
+func appendCollapsed(symbols []rune, text string) []rune {
+	for _, symbol := range text {
+		if !unicode.IsSpace(symbol) {
+			symbols = append(symbols, symbol)
+		} else if len(symbols) == 0 || symbols[len(symbols)-1] != ' ' {
+			symbols = append(symbols, ' ')
+		}
+	}
+	return symbols
+}

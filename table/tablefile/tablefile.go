@@ -1,0 +1,121 @@
+// Package tablefile reads a table from the files that people keep one in, and writes it as CSV.
+package tablefile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"ocrsweep/table"
+)
+
+// Extensions lists the file name endings that Read knows, in lower case. Read takes them in any case.
+var Extensions = []string{".html", ".htm", ".md", ".markdown", ".csv", ".tsv", ".xlsx"}
+
+// ErrEmpty is the error for a truth that has no text.
+var ErrEmpty = errors.New("the table is empty")
+
+// Read reads a truth, in the format that its extension names. It refuses a table without text, and a file that
+// holds several. Every error names the file.
+func Read(path string) (table.Table, error) {
+	t, err := ReadExtracted(path)
+	if err == nil && !HasText(t) {
+		return table.Table{}, fmt.Errorf("%s: %w", path, ErrEmpty)
+	}
+	return t, err
+}
+
+// ReadExtracted is Read for an extracted table, which may be empty.
+func ReadExtracted(path string) (table.Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return table.Table{}, err
+	}
+	defer file.Close()
+	t, err := parse(file, strings.ToLower(filepath.Ext(path)))
+	if err != nil {
+		return table.Table{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// HasText reports whether any cell has some.
+func HasText(t table.Table) bool {
+	return slices.ContainsFunc(t.Cells, func(cell table.Cell) bool { return strings.TrimSpace(cell.Text) != "" })
+}
+
+// NewTextReader gives UTF-8 from UTF-8, or from UTF-16 that begins with a byte order mark. It drops the mark.
+func NewTextReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator))
+}
+
+func parse(r io.Reader, extension string) (table.Table, error) {
+	if !slices.Contains(Extensions, extension) {
+		return table.Table{}, fmt.Errorf("a table file's name ends in one of %s", strings.Join(Extensions, ", "))
+	}
+	if extension != ".xlsx" {
+		r = NewTextReader(r)
+	}
+	data, err := io.ReadAll(io.LimitReader(r, table.MaxBytes+1))
+	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return table.Table{}, fmt.Errorf("%w: save the file as UTF-8", err)
+	case err != nil:
+		return table.Table{}, err
+	case len(data) > table.MaxBytes:
+		return table.Table{}, table.ErrTooManyBytes
+	}
+	switch extension {
+	case ".xlsx":
+		return parseXLSX(data)
+	case ".csv":
+		return parseCSV(string(data), ",;\t")
+	case ".tsv":
+		return parseCSV(string(data), "\t")
+	case ".md", ".markdown":
+		return parseMarkdown(data)
+	}
+	return parseHTML(string(data))
+}
+
+func parseHTML(source string) (table.Table, error) {
+	roots, err := table.ParseMarkup(source)
+	if err != nil {
+		return table.Table{}, err
+	}
+	if len(roots) > 1 {
+		return table.Table{}, fmt.Errorf("it holds %d tables: keep one table to a file", len(roots))
+	}
+	t, err := roots[0].Table()
+	t.Markup = source
+	return t, err
+}
+
+// fromCells makes a table of a spreadsheet's cells that have text or a span. The empty rows and columns around
+// them are the sheet's, not the table's.
+func fromCells(cells []table.Cell) (table.Table, error) {
+	if len(cells) == 0 {
+		return table.Table{}, nil
+	}
+	top, left := cells[0].Row, cells[0].Col
+	for _, cell := range cells {
+		top, left = min(top, cell.Row), min(left, cell.Col)
+	}
+	for i := range cells {
+		cells[i].Row -= top
+		cells[i].Col -= left
+	}
+	return table.New(cells)
+}
+
+func cleanText(text string) string {
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+}
