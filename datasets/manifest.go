@@ -1,0 +1,129 @@
+package datasets
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"ocrsweep/table"
+)
+
+// Version numbers the project's own format. Raise it when an older build would misread what a newer one writes.
+const Version = 1
+
+const (
+	headerName   = "dataset.json"
+	manifestName = "tables.jsonl"
+	versionKey   = "format_version"
+	boxesSuffix  = ".cells.json"
+	// draftSuffix keeps a draft from being taken for truth when its line in the manifest is deleted.
+	draftSuffix = ".draft.html"
+)
+
+// header is dataset.json.
+type header struct {
+	Version     int     `json:"format_version"`
+	Pages       int     `json:"pages,omitempty"`
+	PageSeconds float64 `json:"page_seconds,omitempty"`
+}
+
+// entry is a line of tables.jsonl.
+type entry struct {
+	ID       label            `json:"id,omitempty"`
+	File     string           `json:"file"`
+	Page     *int             `json:"page,omitempty"`
+	Box      *table.Box       `json:"box,omitempty"`
+	DPI      float64          `json:"dpi,omitempty"`
+	Document label            `json:"document,omitempty"`
+	Tags     map[string]label `json:"tags,omitempty"`
+	Weight   float64          `json:"weight,omitempty"`
+	Truth    string           `json:"truth,omitempty"`
+	Cells    string           `json:"cells,omitempty"`
+	Draft    bool             `json:"draft,omitempty"`
+}
+
+// label is text that may be typed as a bare number or boolean, as in "year": 2024.
+type label string
+
+func (l *label) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case '"', 'n':
+		return json.Unmarshal(data, (*string)(l))
+	case '[', '{':
+		return fmt.Errorf("want text or a number, not %.40s", data)
+	}
+	*l = label(data)
+	return nil
+}
+
+// boxes is a table's side file.
+type boxes struct {
+	// Cells have no text, which lies in the truth file.
+	Cells []table.Cell `json:"cells,omitempty"`
+	Words []table.Word `json:"words,omitempty"`
+}
+
+// readHeader returns the zero header when the folder has none.
+func (r *reader) readHeader() (h header, err error) {
+	if !r.holds(headerName, `"`+versionKey+`"`) && (!r.exists(headerName) || !r.exists(manifestName)) {
+		return h, nil
+	}
+	err = r.decodeJSON(headerName, &h)
+	switch {
+	case h.Version > Version:
+		err = fmt.Errorf("the format's version is %d and this ocrsweep reads up to %d: use a newer ocrsweep", h.Version, Version)
+	case err == nil && (h.Version < 1 || h.Pages < 0 || h.PageSeconds < 0):
+		err = fmt.Errorf("%s must be at least 1, and pages and page_seconds at least 0", versionKey)
+	}
+	if err != nil {
+		return h, fmt.Errorf("%s: %w", path.Join(r.info.Root, headerName), err)
+	}
+	return h, nil
+}
+
+// parseEntry refuses unknown keys, since a mistyped "draft" or "box" would change the scores unseen. It returns what
+// it could read even with an error.
+func parseEntry(line []byte) (e entry, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimSuffix(line, []byte(","))))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&e)
+	for _, file := range []*string{&e.File, &e.Truth, &e.Cells} {
+		if *file != "" {
+			*file = path.Clean(strings.ReplaceAll(*file, `\`, "/"))
+		}
+	}
+	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
+		return e, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
+	switch {
+	case err != nil:
+		return e, errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	case decoder.More():
+		return e, errors.New("a line holds one table")
+	case e.File == "":
+		return e, errors.New(`"file" is missing`)
+	case e.Box != nil && e.Box.Empty():
+		return e, errEmptyBox
+	case e.DPI < 0 || e.Weight < 0:
+		return e, errors.New(`"dpi" and "weight" cannot be negative`)
+	}
+	return e, nil
+}
+
+// applyTo gives the sample its words and its truth the boxes, unless the truth's shape was edited since.
+func (b boxes) applyTo(s *table.Sample) {
+	s.Words = b.Words
+	samePlace := func(a, b table.Cell) bool {
+		return a.Row == b.Row && a.Col == b.Col && a.RowSpan == b.RowSpan && a.ColSpan == b.ColSpan
+	}
+	if s.Truth == nil || !slices.EqualFunc(s.Truth.Cells, b.Cells, samePlace) {
+		return
+	}
+	for i, cell := range b.Cells {
+		s.Truth.Cells[i].Area, s.Truth.Cells[i].TextBox = cell.Area, cell.TextBox
+	}
+}

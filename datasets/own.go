@@ -1,0 +1,233 @@
+package datasets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"ocrsweep/datasets/pages"
+	"ocrsweep/table"
+)
+
+// ownFormat is a folder of pages with truth files of the same stem, and optionally a manifest. It is what a folder is
+// taken for when no other format marks it.
+var ownFormat = format{name: "ocrsweep", read: readOwn}
+
+var truthExtensions = []string{".html", ".htm", ".md", ".markdown", ".csv", ".tsv", ".xlsx"}
+
+// folder is a dataset in the project's own format.
+type folder struct {
+	*reader
+	files  []string
+	truths map[string][]string // by stem
+	// listed counts each file's lines in the manifest.
+	listed map[string]int
+	// claimed holds the stems and files that some table has looked to for its truth.
+	claimed map[string]bool
+	// only is the one page file to read, when the user named one.
+	only string
+}
+
+func readOwn(r *reader) error {
+	f := folder{reader: r, files: r.given, truths: map[string][]string{}, listed: map[string]int{}, claimed: map[string]bool{}}
+	if r.oneFile {
+		if err := f.lookAround(r.given[0]); err != nil {
+			return err
+		}
+	}
+	head, err := r.readHeader()
+	if err != nil {
+		return err
+	}
+	for _, file := range f.files {
+		if slices.Contains(truthExtensions, strings.ToLower(path.Ext(file))) && !hasSuffix(file, draftSuffix) {
+			f.truths[stem(file)] = append(f.truths[stem(file)], file)
+		}
+	}
+	entries := f.readManifest()
+	// Where tables are boxes on pages, a file without one is a document that has no tables, and not a lone crop.
+	documents := slices.ContainsFunc(entries, func(e entry) bool { return e.Box != nil }) || head.Pages > 0 && r.exists(manifestName)
+	if err := f.addListed(entries); err != nil {
+		return err
+	}
+	for _, file := range f.files {
+		switch {
+		case !pages.IsPage(file) || f.listed[file] > 0 || !f.wanted(file):
+		case documents && len(f.truths[stem(file)]) == 0:
+			r.countPages(file)
+		default:
+			if err := f.addUnlisted(file); err != nil {
+				return err
+			}
+		}
+	}
+	r.info.PageSeconds = head.PageSeconds
+	if f.only == "" {
+		r.info.Pages = max(r.info.Pages, head.Pages)
+		f.reportStrayTruth()
+	}
+	return nil
+}
+
+// lookAround lists the files that belong with the one that the user named.
+func (f *folder) lookAround(file string) error {
+	if file == manifestName || file == headerName {
+		f.files = f.list(".")
+		return nil
+	}
+	if !pages.IsPage(file) {
+		return fmt.Errorf("dataset %s: not a page or labels in a known format; docs/datasets.md describes the formats", path.Join(f.info.Root, file))
+	}
+	entries, err := os.ReadDir(f.info.Root)
+	f.only, f.files = file, nil
+	for _, entry := range entries {
+		f.files = append(f.files, entry.Name())
+	}
+	return err
+}
+
+func (f *folder) wanted(file string) bool { return f.only == "" || f.only == file }
+
+func (f *folder) readManifest() (entries []entry) {
+	if !f.exists(manifestName) {
+		return nil
+	}
+	for number, line := range f.lines(manifestName) {
+		e, err := parseEntry(line)
+		f.listed[e.File]++
+		f.claimed[stem(e.Truth)], f.claimed[string(e.ID)] = true, true
+		if err == nil {
+			entries = append(entries, e)
+			continue
+		}
+		f.leaveOut(manifestName, string(e.ID), fmt.Errorf("line %d: %w", number, err))
+		// A file on a broken line must not come back as a whole-page table.
+		for _, file := range f.files {
+			if file == e.File || e.File == "" && strings.Contains(string(line), file) {
+				f.listed[file] = max(f.listed[file], 1)
+				f.claimed[stem(file)] = true
+			}
+		}
+	}
+	return entries
+}
+
+func (f *folder) addListed(entries []entry) error {
+	seen := map[string]int{}
+	for _, e := range entries {
+		seen[e.File]++
+		id, stems := stem(e.File), []string{stem(e.File)}
+		if f.listed[e.File] > 1 {
+			id, stems = fmt.Sprintf("%s-t%d", id, seen[e.File]), nil
+		}
+		e.ID = cmp.Or(e.ID, label(id))
+		if !f.wanted(e.File) {
+			continue
+		}
+		if err := f.addEntry(e, append([]string{string(e.ID)}, stems...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addUnlisted takes each page of a file as one table.
+func (f *folder) addUnlisted(file string) error {
+	name := stem(file)
+	sizes, _ := f.sizes(file)
+	if len(sizes) <= 1 {
+		return f.addEntry(entry{ID: label(name), File: file}, []string{name})
+	}
+	if len(f.truths[name]) > 0 {
+		f.claimed[name] = true
+		f.leaveOut(file, name, fmt.Errorf("the file has %d pages and one truth: give its page in %s", len(sizes), manifestName))
+		return nil
+	}
+	for page := 1; page <= len(sizes); page++ {
+		id := fmt.Sprintf("%s-p%d", name, page)
+		if err := f.addEntry(entry{ID: label(id), File: file, Page: &page}, []string{id}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addEntry adds a table whose truth, unless the entry names it, has one of the given stems.
+func (f *folder) addEntry(e entry, stems []string) error {
+	s := table.Sample{
+		ID: string(e.ID), Document: cmp.Or(string(e.Document), stem(e.File)), Weight: e.Weight,
+		Source: table.Source{File: e.File, Page: 1, DPI: e.DPI},
+	}
+	if e.Page != nil {
+		s.Source.Page = *e.Page
+	}
+	if e.Box != nil {
+		s.Source.Region = *e.Box
+	}
+	if len(e.Tags) > 0 {
+		s.Tags = map[string]string{}
+	}
+	for name, value := range e.Tags {
+		s.Tags[name] = string(value)
+	}
+	var candidates []string
+	if e.Truth != "" {
+		candidates = []string{e.Truth}
+	}
+	for _, name := range stems {
+		if f.claimed[name] = true; len(candidates) == 0 {
+			candidates = f.truths[name]
+		}
+	}
+	if len(candidates) > 0 && !e.Draft {
+		truth, err := f.readTruth(candidates)
+		if err != nil {
+			f.leaveOut(candidates[0], s.ID, err)
+			return nil
+		}
+		s.Truth = &truth
+	}
+	if e.Cells != "" {
+		var side boxes
+		if err := f.decodeJSON(e.Cells, &side); err != nil {
+			f.leaveOut(e.Cells, s.ID, err)
+			return nil
+		}
+		side.applyTo(&s)
+	}
+	return f.add(s, 0)
+}
+
+func (f *folder) readTruth(candidates []string) (table.Table, error) {
+	if len(candidates) > 1 {
+		return table.Table{}, fmt.Errorf("%s is a truth for the same table: keep one, or name it in %s", candidates[1], manifestName)
+	}
+	file, err := f.path(candidates[0])
+	if err != nil {
+		return table.Table{}, err
+	}
+	markup, err := os.ReadFile(file)
+	if err != nil {
+		return table.Table{}, err
+	}
+	truth, err := table.ParseHTML(string(markup))
+	if err != nil {
+		return truth, err
+	}
+	return truth, checkTruth(truth)
+}
+
+// reportStrayTruth finds truth whose page is missing or misnamed.
+func (f *folder) reportStrayTruth() {
+	notes := []string{"readme", "license", "licence", "source", "notes", "changelog"}
+	for _, file := range f.files {
+		name := stem(file)
+		if slices.Contains(f.truths[name], file) && !f.claimed[name] && !slices.Contains(notes, strings.ToLower(path.Base(name))) {
+			f.leaveOut(file, "", errors.New("no table has this truth: its page is missing, or the names differ"))
+		}
+	}
+}
