@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ocrsweep/datasets/synth"
+)
+
+func synthVerb() *cobra.Command {
+	opts, out := synth.Defaults, ""
+	cmd := &cobra.Command{
+		Use:     "synth --out DIR",
+		Short:   "Generate tables with exact truth",
+		Example: "  ocrsweep synth --out generated --tables 240 --seed 7",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if opts.Tables < 1 {
+				return usageError{fmt.Errorf("--tables %d: want 1 or more", opts.Tables)}
+			}
+			if err := synth.WriteContext(cmd.Context(), out, opts); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Tables written to %s: %d\n", out, opts.Tables)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the dataset's folder, new or empty")
+	cmd.Flags().IntVar(&opts.Tables, "tables", opts.Tables, "how many tables")
+	cmd.Flags().Uint64Var(&opts.Seed, "seed", opts.Seed, "the same seed gives the same tables")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
