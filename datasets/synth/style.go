@@ -6,13 +6,13 @@ import (
 
 	"codeberg.org/go-fonts/latin-modern/lmroman10bold"
 	"codeberg.org/go-fonts/latin-modern/lmroman10regular"
+	"codeberg.org/go-fonts/latin-modern/lmsans10bold"
+	"codeberg.org/go-fonts/latin-modern/lmsans10regular"
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"codeberg.org/go-fonts/liberation/liberationserifbold"
 	"codeberg.org/go-fonts/liberation/liberationserifregular"
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 )
@@ -35,8 +35,8 @@ type family struct {
 var families = []family{
 	{"liberation-sans", liberationsansregular.TTF, liberationsansbold.TTF},
 	{"liberation-serif", liberationserifregular.TTF, liberationserifbold.TTF},
-	{"latin-modern", lmroman10regular.TTF, lmroman10bold.TTF},
-	{"go", goregular.TTF, gobold.TTF},
+	{"latin-modern-roman", lmroman10regular.TTF, lmroman10bold.TTF},
+	{"latin-modern-sans", lmsans10regular.TTF, lmsans10bold.TTF},
 }
 
 // style is how one table is printed. Lengths are in pixels, and shades are grey levels.

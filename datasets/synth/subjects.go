@@ -43,7 +43,7 @@ var subjects = []subject{
 		columns: []column{
 			{heading: "2023", value: amount("%.0f", "(%.0f)", 6)}, {heading: "2024", value: amount("%.0f", "(%.0f)", 6)},
 			{heading: "Budget", value: amount("$%.0f", "-$%.0f", 5)}, {heading: "Change", value: amount("+%.1f%%", "-%.1f%%", 2)},
-			{heading: "Note", value: digit}, {heading: "Per share", value: amount("%.2f", "(%.2f)", 1)},
+			{heading: "Note", value: digitFrom(1)}, {heading: "Per share", value: amount("%.2f", "(%.2f)", 1)},
 			{heading: "As restated", value: amount("%.1f", "(%.1f)", 4)}, {heading: "Share of total", value: amount("%.0f%%", "", 2)},
 		},
 	},
@@ -58,7 +58,7 @@ var subjects = []subject{
 		columns: []column{
 			{heading: "n", value: amount("%.0f", "", 3)}, {heading: "Mean ± SD", value: pair("%.1f ± %.1f", 0.05, 0.3)},
 			{heading: "Median", value: amount("%.1f", "", 2)}, {heading: "95% CI", value: pair("%.2f–%.2f", 1.1, 1.8)},
-			{heading: "Effect size", value: amount("%.2f", "-%.2f", 0.5)}, {heading: "Missing", value: digit},
+			{heading: "Effect size", value: amount("%.2f", "-%.2f", 0.5)}, {heading: "Missing", value: digitFrom(0)},
 			{heading: "Cases (%)", value: pair("%.0f (%.1f)", 0.4, 0.9)}, {heading: "p", value: probability},
 		},
 	},
@@ -71,7 +71,7 @@ var subjects = []subject{
 		sections: list("Main store|Workshop|Line 2|Yard|In transit"),
 		groups:   list("Stock|Last order|Supply|Audit"),
 		columns: []column{
-			{heading: "Part no.", value: partNumber, prose: true}, {heading: "Qty", value: digit},
+			{heading: "Part no.", value: partNumber, prose: true}, {heading: "Qty", value: digitFrom(0)},
 			{heading: "On hand", value: amount("%.0f", "", 4)}, {heading: "Unit price", value: amount("€%.2f", "", 3)},
 			{heading: "Received", value: date, prose: true}, {heading: "Value", value: amount("%.2f", "", 5)},
 			{heading: "Checked", value: anyOf("Yes|No|n/a"), prose: true},
@@ -87,7 +87,7 @@ var subjects = []subject{
 		groups:   list("Census 2011|Census 2021|Estimate|Forecast"),
 		columns: []column{
 			{heading: "Population", value: amount("%.0f", "", 7)}, {heading: "Households", value: amount("%.0f", "", 6)},
-			{heading: "Growth", value: amount("%.1f", "-%.1f", 1)}, {heading: "Rank", value: digit},
+			{heading: "Growth", value: amount("%.1f", "-%.1f", 1)}, {heading: "Rank", value: digitFrom(1)},
 			{heading: "Employed (%)", value: amount("%.1f", "", 2)}, {heading: "Net migration", value: amount("%.0f", "-%.0f", 5)},
 			{heading: "Index", value: amount("%.3f", "", 0.3)}, {heading: "Over 65", value: amount("%.1f%%", "", 1.5)},
 		},
@@ -117,7 +117,9 @@ func anyOf(items string) func(*rand.Rand) string {
 	return func(r *rand.Rand) string { return pick(r, list(items)) }
 }
 
-func digit(r *rand.Rand) string { return strconv.Itoa(r.IntN(10)) }
+func digitFrom(least int) func(*rand.Rand) string {
+	return func(r *rand.Rand) string { return strconv.Itoa(least + r.IntN(10-least)) }
+}
 
 func probability(r *rand.Rand) string {
 	if r.IntN(4) == 0 {
