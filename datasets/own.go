@@ -11,6 +11,7 @@ import (
 
 	"ocrsweep/datasets/pages"
 	"ocrsweep/table"
+	"ocrsweep/table/tablefile"
 )
 
 // ownFormat is a folder of pages with truth files of the same stem, and optionally a manifest. It is what a folder is
@@ -210,11 +211,7 @@ func (f *folder) readTruth(candidates []string) (table.Table, error) {
 	if err != nil {
 		return table.Table{}, err
 	}
-	markup, err := os.ReadFile(file)
-	if err != nil {
-		return table.Table{}, err
-	}
-	truth, err := table.ParseHTML(string(markup))
+	truth, err := tablefile.Read(file)
 	if err != nil {
 		return truth, err
 	}
