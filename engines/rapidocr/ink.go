@@ -1,0 +1,131 @@
+package rapidocr
+
+import (
+	"cmp"
+	"errors"
+	"image"
+	"slices"
+
+	"gocv.io/x/gocv"
+
+	"ocrsweep/table"
+)
+
+const (
+	// Sizes in inches: the thickest stroke of a letter, and the shortest rule, which is longer than an em dash.
+	strokeInches = 1.0 / 20
+	ruleInches   = 1.0 / 5
+	// usualTextInches is the height of a capital in 10-point type.
+	usualTextInches = 0.095
+	usualDPI        = 150
+	// minContrast, of 255, keeps the grain of a blank scan from counting as ink.
+	minContrast = 40
+)
+
+// ink is what plain image processing can tell of the text, at a small part of a model's cost.
+type ink struct {
+	// marks are the connected pieces of ink other than rules, by the height of their middles.
+	marks []mark
+	// textHeight is that of a typical capital or digit, in pixels.
+	textHeight float64
+}
+
+type mark struct {
+	table.Box
+	// onRule says that the mark touches a rule, and so may be a ragged piece of it.
+	onRule bool
+}
+
+func (m mark) middle() float64 { return (m.Y0 + m.Y1) / 2 }
+
+func findInk(source gocv.Mat, dpi float64) (ink, error) {
+	dpi = cmp.Or(dpi, usualDPI)
+	mask, rules, upright := gocv.NewMat(), gocv.NewMat(), gocv.NewMat()
+	defer mask.Close()
+	defer rules.Close()
+	defer upright.Close()
+	if err := gocv.CvtColor(source, &mask, gocv.ColorBGRToGray); err != nil {
+		return ink{}, err
+	}
+	// A black hat keeps what is thin and darker than its surroundings, whatever the shading of its cell.
+	stroke, rule := max(5, int(dpi*strokeInches)|1), max(15, int(dpi*ruleInches)|1)
+	if err := morph(mask, &mask, gocv.MorphBlackhat, stroke, stroke); err != nil {
+		return ink{}, err
+	}
+	threshold := gocv.Threshold(mask, &rules, 0, 255, gocv.ThresholdOtsu)
+	gocv.Threshold(mask, &mask, max(minContrast, threshold*0.8), 255, gocv.ThresholdBinary)
+	err := errors.Join(
+		morph(mask, &rules, gocv.MorphOpen, rule, 1),
+		morph(mask, &upright, gocv.MorphOpen, 1, rule),
+		gocv.BitwiseOr(rules, upright, &rules),
+		gocv.Subtract(mask, rules, &mask))
+	if err != nil {
+		return ink{}, err
+	}
+	marks, err := findMarks(mask, rules)
+	return ink{marks, cmp.Or(typicalHeight(marks), dpi*usualTextInches)}, err
+}
+
+func morph(source gocv.Mat, target *gocv.Mat, op gocv.MorphType, width, height int) error {
+	kernel := gocv.GetStructuringElement(gocv.MorphRect, image.Pt(width, height))
+	defer kernel.Close()
+	return gocv.MorphologyEx(source, target, op, kernel)
+}
+
+func findMarks(mask, rules gocv.Mat) ([]mark, error) {
+	labels, stats, centres := gocv.NewMat(), gocv.NewMat(), gocv.NewMat()
+	defer labels.Close()
+	defer stats.Close()
+	defer centres.Close()
+	count := gocv.ConnectedComponentsWithStats(mask, &labels, &stats, &centres)
+	ruled, err := rules.DataPtrUint8()
+	if err != nil {
+		return nil, err
+	}
+	whole := bounds(mask)
+	var marks []mark
+	// Label 0 is the background.
+	for label := 1; label < count; label++ {
+		stat := func(which gocv.ConnectedComponentsTypes) int { return int(stats.GetIntAt(label, int(which))) }
+		area := image.Rect(0, 0, stat(gocv.CC_STAT_WIDTH), stat(gocv.CC_STAT_HEIGHT)).Add(image.Pt(stat(gocv.CC_STAT_LEFT), stat(gocv.CC_STAT_TOP)))
+		m, around := mark{Box: toBox(area)}, area.Inset(-1).Intersect(whole)
+		for y := around.Min.Y; y < around.Max.Y && !m.onRule; y++ {
+			m.onRule = slices.Contains(ruled[y*whole.Dx():][around.Min.X:around.Max.X], 255)
+		}
+		marks = append(marks, m)
+	}
+	slices.SortFunc(marks, func(a, b mark) int { return cmp.Or(cmp.Compare(a.middle(), b.middle()), cmp.Compare(a.X0, b.X0)) })
+	return marks, nil
+}
+
+// typicalHeight is the upper quartile of the marks' heights, which passes over small letters. Each mark weighs as
+// much as it is high, so that specks and leader dots count for little. It is zero without marks.
+func typicalHeight(marks []mark) float64 {
+	const minLetterPixels = 4
+	var heights []float64
+	total := 0.0
+	for _, m := range marks {
+		if m.Height() >= minLetterPixels && m.Width() >= 2 && !m.onRule {
+			heights, total = append(heights, m.Height()), total+m.Height()
+		}
+	}
+	slices.Sort(heights)
+	sum := 0.0
+	for _, height := range heights {
+		if sum += height; sum >= total*0.7 {
+			return height
+		}
+	}
+	return 0
+}
+
+// within returns the indices of the marks whose middle lies in the box.
+func (k ink) within(box table.Box) (indices []int) {
+	first, _ := slices.BinarySearchFunc(k.marks, box.Y0, func(m mark, y float64) int { return cmp.Compare(m.middle(), y) })
+	for i := first; i < len(k.marks) && k.marks[i].middle() < box.Y1; i++ {
+		if box.Contains(k.marks[i].Centre()) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}

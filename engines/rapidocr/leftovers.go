@@ -1,0 +1,3 @@
+package rapidocr
+
+func addLeftovers(lines []line, ink ink) []line { return lines }
