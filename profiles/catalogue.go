@@ -3,6 +3,7 @@ package profiles
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +12,9 @@ import (
 
 //go:embed prices.csv
 var builtInPrices []byte
+
+// ErrUnlisted is wrapped by the error for an unknown name.
+var ErrUnlisted = errors.New("not in the price catalogue")
 
 // Unit is what a price buys.
 type Unit string
@@ -108,7 +112,7 @@ func (c Catalogue) find(kind, name string) (Item, error) {
 	if i := c.index(name); i >= 0 {
 		return c[i], nil
 	}
-	return Item{}, fmt.Errorf("unknown %s %q: `ocrsweep cost --list` shows the catalogue, and --prices FILE adds to it", kind, name)
+	return Item{}, fmt.Errorf("%s %q is %w: `ocrsweep cost --list` shows it, and --prices FILE adds to it", kind, name, ErrUnlisted)
 }
 
 func (c Catalogue) index(name string) int {

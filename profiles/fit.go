@@ -15,10 +15,13 @@ const (
 	defaultARMInstance = "c8g.xlarge"
 )
 
+// YourMachine is the Instance of a quote at the user's own rate.
+const YourMachine = "your machine"
+
 // AtRate prices the workload on the machine that it was measured on.
 func (w Workload) AtRate(hourlyUSD float64) Quote {
 	assumption := fmt.Sprintf("your rate of %s an hour, for the machine that was measured", Dollars(hourlyUSD))
-	return w.quote("your rate", hourlyUSD, 1, Measured, assumption+w.idleHardware())
+	return w.quote(YourMachine, hourlyUSD, 1, Measured, assumption+w.idleHardware())
 }
 
 // On prices the workload on an instance.
@@ -56,9 +59,9 @@ func (c Catalogue) Assume(w Workload) Quote {
 		cores, paidFor = forMemory, "whose memory the workers took"
 	}
 	perCore := instance.USD / instance.Cores
-	return w.quote(count(cores, "core")+" of "+name, perCore*cores, 1, Estimate, fmt.Sprintf(
+	return w.quote(Count(cores, "core")+" of "+name, perCore*cores, 1, Estimate, fmt.Sprintf(
 		"no instance or rate was given: the %s %s, at %s's %s a core-hour (%s), assuming that its cores are as fast as those measured",
-		count(cores, "core"), paidFor, name, Dollars(perCore), instance.Provenance()))
+		Count(cores, "core"), paidFor, name, Dollars(perCore), instance.Provenance()))
 }
 
 func (c Catalogue) assumeGPU(w Workload) Quote {
@@ -83,8 +86,11 @@ func (c Catalogue) assumeGPU(w Workload) Quote {
 func (h Hardware) Fits(shape Shape) bool {
 	return h.Arch == cmp.Or(shape.Arch, h.Arch) && namesModel(h.CPUModel, shape.CPU) &&
 		h.CPUAllowance == shape.VCPUs && float64(h.LogicalCPUs) == shape.VCPUs && float64(h.PhysicalCores) == shape.Cores &&
-		(shape.GPU == "" || h.GPUs == 1 && namesModel(h.GPUModel, shape.GPU))
+		(shape.GPU == "" || h.GPUs == 1 && h.HasGPU(shape.GPU))
 }
+
+// HasGPU says whether the card is of a model as the catalogue names it.
+func (h Hardware) HasGPU(model string) bool { return namesModel(h.GPUModel, model) }
 
 func (w Workload) ruledOut(instance Item) string {
 	workers := float64(w.Workers)
@@ -94,14 +100,14 @@ func (w Workload) ruledOut(instance Item) string {
 	switch {
 	case w.GPU && instance.GPU == "":
 		return fmt.Sprintf("the arm runs on a GPU, and %s has none", instance.Name)
-	case w.GPU && !namesModel(w.Hardware.GPUModel, instance.GPU):
+	case w.GPU && !w.Hardware.HasGPU(instance.GPU):
 		return fmt.Sprintf("the GPU measured (%s) says nothing of the speed of %s's %s", w.gpuName(), instance.Name, instance.GPU)
 	case !w.GPU && instance.GPU != "" && !w.Hardware.Fits(instance.Shape):
 		return fmt.Sprintf("the arm ran on a CPU, which says nothing of the speed of %s's %s", instance.Name, instance.GPU)
 	case instance.MemoryGiB > 0 && workers*w.WorkerMemoryGiB > instance.MemoryGiB:
-		return fmt.Sprintf("%s at %s GiB would not fit in %s's %s GiB", count(workers, "worker"), short(w.WorkerMemoryGiB), instance.Name, short(instance.MemoryGiB))
+		return fmt.Sprintf("%s at %s GiB would not fit in %s's %s GiB", Count(workers, "worker"), Number(w.WorkerMemoryGiB), instance.Name, Number(instance.MemoryGiB))
 	case w.GPU && instance.GPUMemoryGiB > 0 && w.GPUMemoryGiB > instance.GPUMemoryGiB:
-		return fmt.Sprintf("%s GiB of GPU memory would not fit in %s's %s GiB", short(w.GPUMemoryGiB), instance.Name, short(instance.GPUMemoryGiB))
+		return fmt.Sprintf("%s GiB of GPU memory would not fit in %s's %s GiB", Number(w.GPUMemoryGiB), instance.Name, Number(instance.GPUMemoryGiB))
 	}
 	return ""
 }
@@ -114,15 +120,15 @@ func (w Workload) scaleTo(shape Shape) (float64, string) {
 	if w.GPU {
 		// More cores do not make one card faster, but too few starve it.
 		if busy := min(w.BusyCPUs, w.cores()); busy > shape.Cores {
-			return shape.Cores / busy, fmt.Sprintf("assuming that its %s slow the GPU in proportion, since the run kept %s busy", count(shape.Cores, "core"), short(busy))
+			return shape.Cores / busy, fmt.Sprintf("assuming that its %s slow the GPU in proportion, since the run kept %s busy", Count(shape.Cores, "core"), Number(busy))
 		}
 		return 1, "assuming that its CPU feeds the GPU as fast as the one measured"
 	}
 	scale := shape.Cores / w.cores()
-	how := fmt.Sprintf("assuming that its %s (%s) each do as much as the %s measured", count(shape.Cores, "core"), count(shape.VCPUs, "vCPU"), short(w.cores()))
+	how := fmt.Sprintf("assuming that its %s (%s) each do as much as the %s measured", Count(shape.Cores, "core"), Count(shape.VCPUs, "vCPU"), Number(w.cores()))
 	if shape.MemoryGiB > 0 && scale*w.memoryGiB() > shape.MemoryGiB {
 		workers := math.Floor(shape.MemoryGiB / w.WorkerMemoryGiB)
-		return workers / float64(w.Workers), fmt.Sprintf("assuming that the %s that its memory holds are as fast as those measured", count(workers, "worker"))
+		return workers / float64(w.Workers), fmt.Sprintf("assuming that the %s that its memory holds are as fast as those measured", Count(workers, "worker"))
 	}
 	return scale, how
 }
@@ -146,7 +152,7 @@ func (w Workload) gpuName() string { return cmp.Or(w.Hardware.GPUModel, "model u
 func (w Workload) idleHardware() string {
 	var idle string
 	if !w.GPU && w.cpus() < math.Floor(w.Hardware.CPUAllowance) {
-		idle = fmt.Sprintf("; the workers took only %s of its %s", short(w.cpus()), count(w.Hardware.CPUAllowance, "CPU"))
+		idle = fmt.Sprintf("; the workers took only %s of its %s", Number(w.cpus()), Count(w.Hardware.CPUAllowance, "CPU"))
 	}
 	if !w.GPU && w.Hardware.GPUs > 0 {
 		idle += "; its GPU stayed idle, so this is no GPU result"
@@ -166,11 +172,4 @@ func namesModel(reported, alternatives string) bool {
 
 func words(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func count(n float64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return short(n) + " " + noun
 }

@@ -21,16 +21,16 @@ type Hardware struct {
 
 // String describes the hardware in one line.
 func (h Hardware) String() string {
-	cpus := count(float64(h.PhysicalCores), "core")
+	cpus := Count(float64(h.PhysicalCores), "core")
 	if h.LogicalCPUs != h.PhysicalCores {
-		cpus += " with " + count(float64(h.LogicalCPUs), "hyperthread")
+		cpus += " with " + Count(float64(h.LogicalCPUs), "hyperthread")
 	}
 	if h.CPUAllowance < float64(h.LogicalCPUs) {
-		cpus += ", limited to " + count(h.CPUAllowance, "CPU")
+		cpus += ", limited to " + Count(h.CPUAllowance, "CPU")
 	}
 	var gpus string
 	if h.GPUs > 0 {
 		gpus = fmt.Sprintf("%d x %s", h.GPUs, h.GPUModel)
 	}
-	return joinFilled(", ", h.CPUModel, cpus, short(h.MemoryGiB)+" GiB", gpus)
+	return joinFilled(", ", h.CPUModel, cpus, Number(h.MemoryGiB)+" GiB", gpus)
 }

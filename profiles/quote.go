@@ -3,10 +3,6 @@ package profiles
 import (
 	"fmt"
 	"math"
-	"strconv"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
 // Basis says how far a price can be trusted.
@@ -17,6 +13,7 @@ const (
 	Measured  Basis = "measured"
 	Estimate  Basis = "estimate"
 	ListPrice Basis = "list price"
+	Given     Basis = "your figures"
 	RuledOut  Basis = "ruled out"
 	NoPrice   Basis = "no price"
 )
@@ -67,9 +64,9 @@ type Pages struct {
 // Scope says what work a price for such pages covers.
 func (p Pages) Scope() string {
 	if p.OtherSeconds > 0 {
-		return fmt.Sprintf("whole pipeline: the table stage at %s tables a page, and %s s a page for the rest", short(p.TablesPerPage), short(p.OtherSeconds))
+		return fmt.Sprintf("whole pipeline: the table stage at %s tables a page, and %s s a page for the rest", Number(p.TablesPerPage), Number(p.OtherSeconds))
 	}
-	return fmt.Sprintf("table stage only, at %s tables a page", short(p.TablesPerPage))
+	return fmt.Sprintf("table stage only, at %s tables a page", Number(p.TablesPerPage))
 }
 
 // pagesPerHour has the same workers do the rest of the pipeline between their tables.
@@ -110,19 +107,3 @@ func ByThePage(service Item, tablesPerPage float64) Quote {
 	}
 	return quote
 }
-
-// Dollars writes an amount with cents, or with three significant digits where it is under a dollar.
-func Dollars(usd float64) string {
-	if usd >= 1 || !(usd > 0) {
-		return english.Sprintf("$%.2f", usd)
-	}
-	return fmt.Sprintf("$%.*f", 2-int(math.Floor(math.Log10(usd))), usd)
-}
-
-// short writes three significant digits, without an exponent.
-func short(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
-}
-
-var english = message.NewPrinter(language.English)

@@ -6,6 +6,7 @@ func verbs() []*cobra.Command {
 	return []*cobra.Command{
 		modelsVerb(),
 		synthVerb(),
+		costVerb(),
 		// verbs
 	}
 }

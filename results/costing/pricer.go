@@ -4,12 +4,18 @@ package costing
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"ocrsweep/profiles"
 	"ocrsweep/results"
+	"ocrsweep/results/inference"
 )
 
-const mibPerGiB = 1024
+const (
+	mibPerGiB = 1024
+	msPerHour = 3600e3
+)
 
 // Pricer quotes arms under one Pricing.
 type Pricer struct {
@@ -65,9 +71,39 @@ func (p Pricer) Quote(run *results.Run, throughput results.Throughput) profiles.
 	case p.instance != nil:
 		return workload.On(*p.instance)
 	case p.rate > 0:
-		return workload.AtRate(p.rate)
+		quote := workload.AtRate(p.rate)
+		if quote.Priced() && len(machines(run)) > 1 {
+			quote.Basis = profiles.Estimate
+			quote.Assumption += "; the run spans several kinds of machine, and the rate is assumed to hold for each"
+		}
+		return quote
 	}
 	return p.catalogue.Assume(workload)
+}
+
+// Interval carries the 95% interval of the time per table, over documents, through to dollars per 1,000 pages.
+func (p Pricer) Interval(run *results.Run, throughput results.Throughput) inference.Estimate {
+	var documents []inference.Cluster
+	for _, name := range slices.Sorted(maps.Keys(throughput.ByDocument)) {
+		paid := throughput.ByDocument[name]
+		documents = append(documents, inference.Cluster{Num: paid.MS, Den: float64(paid.Tables)})
+	}
+	return inference.Ratio(documents, inference.Options{}).Map(func(msPerTable float64) float64 {
+		throughput.TablesPerHour = float64(throughput.Workers) * msPerHour / msPerTable
+		return p.Quote(run, throughput).USDPer1000Pages
+	})
+}
+
+// machines is the set of the kinds of machine that runs were timed on. Two of one kind report different memory.
+func machines(runs ...*results.Run) map[profiles.Hardware]bool {
+	kinds := map[profiles.Hardware]bool{}
+	for _, run := range runs {
+		for _, pass := range run.Passes {
+			pass.Hardware.MemoryGiB = 0
+			kinds[pass.Hardware] = true
+		}
+	}
+	return kinds
 }
 
 func (p Pricer) quoteService(run *results.Run, arm *results.Arm, tablesPerPage float64) profiles.Quote {
