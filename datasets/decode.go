@@ -98,11 +98,11 @@ func unlessCutShort(err error) error {
 }
 
 // lines yields each line that is not blank, with its number. The bytes are valid until the next one.
-func (r *reader) lines(file string) iter.Seq2[int, []byte] {
+func (r *reader) lines(file string, fail func(error)) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		in, err := r.open(file)
 		if err != nil {
-			r.leaveOut(file, "", err)
+			fail(err)
 			return
 		}
 		defer in.Close()
@@ -116,7 +116,7 @@ func (r *reader) lines(file string) iter.Seq2[int, []byte] {
 			}
 		}
 		if err := scanner.Err(); err != nil {
-			r.leaveOut(file, "", fmt.Errorf("from line %d on: %w", number, err))
+			fail(fmt.Errorf("from line %d on: %w", number, err))
 		}
 	}
 }

@@ -66,15 +66,11 @@ func (r *reader) givenWhere(test func(r *reader, file string) bool) []string {
 func (r *reader) climbTo(sibling string) {
 	atTop := slices.ContainsFunc(r.given, func(file string) bool { return path.Dir(file) == "." })
 	if atTop && !slices.ContainsFunc(r.given, pages.IsPage) && !r.isDir(sibling) && r.isDir("../"+sibling) {
-		r.climb()
+		for i, file := range r.given {
+			r.given[i] = path.Join(filepath.Base(r.info.Root), file)
+		}
+		r.info.Root = filepath.Dir(r.info.Root)
 	}
-}
-
-func (r *reader) climb() {
-	for i, file := range r.given {
-		r.given[i] = path.Join(filepath.Base(r.info.Root), file)
-	}
-	r.info.Root = filepath.Dir(r.info.Root)
 }
 
 // find looks for a file that labels name without saying where it lies. Of several with the name, it takes the one

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"path"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"ocrsweep/datasets/pages"
 	"ocrsweep/table"
+	"ocrsweep/table/tablefile"
 )
 
 // icdar2013 has NAME.pdf beside NAME-str.xml (cells) and NAME-reg.xml (table boxes), in points from the bottom left.
@@ -86,7 +88,7 @@ func readICDAR(r *reader) error {
 	}
 	for _, file := range r.given {
 		if pages.IsPDF(file) && !labelled[stem(file)] {
-			r.leaveOut(stem(file)+icdarCellsSuffix, "", errors.New("the file is missing"))
+			r.leaveOut(stem(file)+icdarCellsSuffix, "", fs.ErrNotExist)
 		}
 	}
 	return nil
@@ -133,7 +135,7 @@ func readICDARDocument(r *reader, name, cellsFile string) error {
 // sample crops to the cells and not to the labelled region, which can take in text that the truth lacks.
 func (t icdarTable) sample(regions icdarFile, sizes []pages.Size) (table.Sample, error) {
 	if len(t.Regions) == 0 {
-		return table.Sample{}, errEmptyTruth
+		return table.Sample{}, tablefile.ErrEmpty
 	}
 	page := t.Regions[0].Page
 	if err := pages.CheckPage(page, len(sizes)); err != nil {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ocrsweep/table"
 )
@@ -91,15 +92,13 @@ func parseEntry(line []byte) (e entry, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimSuffix(line, []byte(","))))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&e)
-	for _, file := range []*string{&e.File, &e.Truth, &e.Cells} {
-		if *file != "" {
-			*file = path.Clean(strings.ReplaceAll(*file, `\`, "/"))
-		}
-	}
+	e.File, e.Truth, e.Cells = slashed(e.File), slashed(e.Truth), slashed(e.Cells)
 	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
 		return e, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
 	}
 	switch {
+	case !utf8.Valid(line):
+		return e, errors.New("save the file as UTF-8")
 	case err != nil:
 		return e, errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	case decoder.More():
@@ -112,6 +111,14 @@ func parseEntry(line []byte) (e entry, err error) {
 		return e, errors.New(`"dpi" and "weight" cannot be negative`)
 	}
 	return e, nil
+}
+
+// slashed spells a typed path as the folder's listing does.
+func slashed(file string) string {
+	if file == "" {
+		return ""
+	}
+	return path.Clean(strings.ReplaceAll(file, `\`, "/"))
 }
 
 // applyTo gives the sample its words and its truth the boxes, unless the truth's shape was edited since.

@@ -18,8 +18,6 @@ import (
 // taken for when no other format marks it.
 var ownFormat = format{name: "ocrsweep", read: readOwn}
 
-var truthExtensions = []string{".html", ".htm", ".md", ".markdown", ".csv", ".tsv", ".xlsx"}
-
 // folder is a dataset in the project's own format.
 type folder struct {
 	*reader
@@ -45,11 +43,14 @@ func readOwn(r *reader) error {
 		return err
 	}
 	for _, file := range f.files {
-		if slices.Contains(truthExtensions, strings.ToLower(path.Ext(file))) && !hasSuffix(file, draftSuffix) {
+		if slices.Contains(tablefile.Extensions, strings.ToLower(path.Ext(file))) && !hasSuffix(file, draftSuffix) {
 			f.truths[stem(file)] = append(f.truths[stem(file)], file)
 		}
 	}
-	entries := f.readManifest()
+	entries, err := f.readManifest()
+	if err != nil {
+		return fmt.Errorf("%s: %w", path.Join(r.info.Root, manifestName), err)
+	}
 	// Where tables are boxes on pages, a file without one is a document that has no tables, and not a lone crop.
 	documents := slices.ContainsFunc(entries, func(e entry) bool { return e.Box != nil }) || head.Pages > 0 && r.exists(manifestName)
 	if err := f.addListed(entries); err != nil {
@@ -93,11 +94,12 @@ func (f *folder) lookAround(file string) error {
 
 func (f *folder) wanted(file string) bool { return f.only == "" || f.only == file }
 
-func (f *folder) readManifest() (entries []entry) {
+// readManifest fails when it cannot reach the end, since any page might be on a line that it did not see.
+func (f *folder) readManifest() (entries []entry, failed error) {
 	if !f.exists(manifestName) {
-		return nil
+		return nil, nil
 	}
-	for number, line := range f.lines(manifestName) {
+	for number, line := range f.lines(manifestName, func(err error) { failed = err }) {
 		e, err := parseEntry(line)
 		f.listed[e.File]++
 		f.claimed[stem(e.Truth)], f.claimed[string(e.ID)] = true, true
@@ -107,14 +109,12 @@ func (f *folder) readManifest() (entries []entry) {
 		}
 		f.leaveOut(manifestName, string(e.ID), fmt.Errorf("line %d: %w", number, err))
 		// A file on a broken line must not come back as a whole-page table.
-		for _, file := range f.files {
-			if file == e.File || e.File == "" && strings.Contains(string(line), file) {
-				f.listed[file] = max(f.listed[file], 1)
-				f.claimed[stem(file)] = true
-			}
+		for _, piece := range strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(`"'“”`, r) }) {
+			file := slashed(piece)
+			f.listed[file], f.claimed[stem(file)] = max(f.listed[file], 1), true
 		}
 	}
-	return entries
+	return entries, failed
 }
 
 func (f *folder) addListed(entries []entry) error {
@@ -213,9 +213,9 @@ func (f *folder) readTruth(candidates []string) (table.Table, error) {
 	}
 	truth, err := tablefile.Read(file)
 	if err != nil {
-		return truth, err
+		return truth, errors.New(strings.TrimPrefix(cause(err), file+": "))
 	}
-	return truth, checkTruth(truth)
+	return truth, nil
 }
 
 // reportStrayTruth finds truth whose page is missing or misnamed.

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +17,10 @@ import (
 // pubTabNet has images of single tables. Their labels are lines of tokens with text boxes, or one JSON object of HTML.
 var pubTabNet = format{"pubtabnet", isPubTabNet, readPubTabNet}
 
-var inlineTag = regexp.MustCompile(`^</?[a-z]+>$`)
+var (
+	inlineTag     = regexp.MustCompile(`^</?[a-z]+>$`)
+	pubTabNetName = regexp.MustCompile(`^PMC\d+_\d+_\d+\.png$`)
+)
 
 type pubTabNetLine struct {
 	Filename, Split string
@@ -37,6 +42,34 @@ func isPubTabNet(r *reader, file string) bool {
 // isLabelsJSON passes over PubTables-1M's word files, of which there are too many to look into.
 func isLabelsJSON(file string) bool { return hasSuffix(file, ".json") && !hasSuffix(file, wordsSuffix) }
 
+// climbFromSplit recognises a folder that holds nothing but PubTabNet's images, below their labels.
+func (r *reader) climbFromSplit() bool {
+	if r.oneFile || len(r.given) == 0 || slices.ContainsFunc(r.given, func(file string) bool { return !pubTabNetName.MatchString(file) }) {
+		return false
+	}
+	entries, _ := os.ReadDir(filepath.Dir(r.info.Root))
+	var labels []string
+	for _, entry := range entries {
+		if above := (&reader{info: Info{Root: filepath.Dir(r.info.Root)}}); isPubTabNet(above, entry.Name()) {
+			labels = append(labels, entry.Name())
+		}
+	}
+	if len(labels) > 0 {
+		r.info.Root, r.split, r.given = filepath.Dir(r.info.Root), filepath.Base(r.info.Root), labels
+	}
+	return len(labels) > 0
+}
+
+// pubTabNetImage finds a labelled image. It is not wanted when it lies outside the split that the user named.
+func (r *reader) pubTabNetImage(dir, name string) (image string, wanted bool) {
+	if r.split != "" {
+		image = path.Join(r.split, name)
+		return image, r.exists(image)
+	}
+	image, _ = r.find(path.Join(dir, name))
+	return image, true
+}
+
 func readPubTabNet(r *reader) error {
 	for _, file := range r.givenWhere(isPubTabNet) {
 		read := readPubTabNetObject
@@ -52,7 +85,10 @@ func readPubTabNet(r *reader) error {
 
 func readPubTabNetObject(r *reader, file string) error {
 	for name, entry := range members[struct{ HTML string }](r, file) {
-		image, _ := r.find(path.Join(path.Dir(file), name))
+		image, wanted := r.pubTabNetImage(path.Dir(file), name)
+		if !wanted {
+			continue
+		}
 		if err := r.addHTML(articleSample("pubtabnet", image), 0, file, entry.HTML); err != nil {
 			return err
 		}
@@ -63,17 +99,20 @@ func readPubTabNetObject(r *reader, file string) error {
 func readPubTabNetLines(r *reader, file string) error {
 	dir := path.Dir(file)
 	inFolders := slices.ContainsFunc([]string{"train", "val", "test"}, func(split string) bool { return r.isDir(path.Join(dir, split)) })
-	for number, data := range r.lines(file) {
+	for number, data := range r.lines(file, func(err error) { r.leaveOut(file, "", err) }) {
 		var line pubTabNetLine
 		if err := json.Unmarshal(data, &line); err != nil {
 			r.leaveOut(file, "", fmt.Errorf("line %d: %w", number, err))
 			continue
 		}
 		// The official file labels every split, and most people unpack only one.
-		if inFolders && !r.isDir(path.Join(dir, line.Split)) {
+		if inFolders && r.split == "" && !r.isDir(path.Join(dir, line.Split)) {
 			continue
 		}
-		image, _ := r.find(path.Join(dir, line.Split, line.Filename))
+		image, wanted := r.pubTabNetImage(path.Join(dir, line.Split), line.Filename)
+		if !wanted {
+			continue
+		}
 		sample := articleSample("pubtabnet", image)
 		truth, err := line.table()
 		if err != nil {

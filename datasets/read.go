@@ -73,6 +73,16 @@ func Read(path string, visit func(table.Sample) error) (Info, error) {
 	return r.info, nil
 }
 
+// Root returns Info.Root, for a visitor that needs it before Read returns.
+func Root(path string) (string, error) {
+	enough := errors.New("one table is enough")
+	info, err := Read(path, func(table.Sample) error { return enough })
+	if errors.Is(err, enough) {
+		err = nil
+	}
+	return info.Root, err
+}
+
 func newReader(path string, visit func(table.Sample) error) (*reader, error) {
 	stat, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
@@ -117,6 +127,9 @@ func (r *reader) recognise() (format, error) {
 	}
 	switch len(chosen) {
 	case 0:
+		if r.climbFromSplit() {
+			return pubTabNet, nil
+		}
 		return ownFormat, nil
 	case 1:
 		return chosen[0], nil

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ocrsweep/datasets/pages"
 	"ocrsweep/table"
+	"ocrsweep/table/tablefile"
 )
 
 // overhang is the share of a page's longer side by which a box may pass its edge, as a margin does.
@@ -21,6 +21,8 @@ type reader struct {
 	given []string
 	// oneFile says that the user named a file and not a folder.
 	oneFile bool
+	// split is the folder of images that the user named, when their labels lie above it.
+	split string
 
 	ids     map[string]string // to the file of each table so far
 	counted map[string]bool   // files whose pages are in info.Pages
@@ -84,8 +86,8 @@ func (r *reader) add(s table.Sample, margin float64) error {
 		err = checkBox(s.Source.Region, size)
 		s.Source.Region = s.Source.Region.Grow(margin).Intersect(size.Box()).Rounded()
 	}
-	if err == nil && s.Truth != nil {
-		err = checkTruth(*s.Truth)
+	if err == nil && s.Truth != nil && !tablefile.HasText(*s.Truth) {
+		err = tablefile.ErrEmpty
 	}
 	if err != nil {
 		r.leaveOut(s.Source.File, s.ID, err)
@@ -106,17 +108,7 @@ func (r *reader) addHTML(s table.Sample, margin float64, labels, markup string) 
 	return r.add(s, margin)
 }
 
-var (
-	errEmptyTruth = errors.New("the truth is empty: no cell has text")
-	errEmptyBox   = errors.New("the box is empty: it must be [left, top, right, bottom]")
-)
-
-func checkTruth(truth table.Table) error {
-	if !slices.ContainsFunc(truth.Cells, func(c table.Cell) bool { return strings.TrimSpace(c.Text) != "" }) {
-		return errEmptyTruth
-	}
-	return nil
-}
+var errEmptyBox = errors.New("the box is empty: it must be [left, top, right, bottom]")
 
 func checkBox(box table.Box, size pages.Size) error {
 	if !(box.Rounded().Area() > 0) {

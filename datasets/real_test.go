@@ -29,6 +29,7 @@ func TestPublicSetsHaveTheirPublishedCounts(t *testing.T) {
 		{"icdar2013", "icdar2013", 238, [4]int{36, 41, 34, 45}},
 		{"pubtabnet", "pubtabnet", 40, [4]int{10, 11, 11, 8}},
 		{"pubtabnet/examples", "pubtabnet", 20, [4]int{4, 6, 6, 4}},
+		{"pubtabnet/mini_val", "pubtabnet", 20, [4]int{6, 5, 5, 4}},
 		{"pubtabnet/sample_gt.json", "pubtabnet", 20, [4]int{6, 5, 5, 4}},
 		{"pubtables-1m", "pubtables-1m", 213, [4]int{30, 78, 65, 40}},
 		{"pubtables-1m/xml", "pubtables-1m", 213, [4]int{30, 78, 65, 40}},

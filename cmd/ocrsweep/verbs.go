@@ -7,6 +7,7 @@ func verbs() []*cobra.Command {
 		modelsVerb(),
 		synthVerb(),
 		costVerb(),
+		checkVerb(),
 		// verbs
 	}
 }

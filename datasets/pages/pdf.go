@@ -18,6 +18,14 @@ const (
 	maxRenderDPI  = 2400
 )
 
+// CheckDPI refuses a resolution that a PDF cannot be rendered at.
+func CheckDPI(dpi float64) error {
+	if dpi >= 1 && dpi <= maxRenderDPI {
+		return nil
+	}
+	return fmt.Errorf("a PDF is rendered at 1 to %d dpi, not %g", maxRenderDPI, dpi)
+}
+
 func pdfSizes(path string) ([]Size, error) {
 	return withPDF(path, func(doc document) (sizes []Size, err error) {
 		if doc.pages == 0 {
@@ -35,8 +43,8 @@ func pdfSizes(path string) ([]Size, error) {
 }
 
 func cropPDF(path string, source table.Source, dpi float64) (Image, error) {
-	if !(dpi >= 1 && dpi <= maxRenderDPI) {
-		return Image{}, fmt.Errorf("a PDF is rendered at 1 to %d dpi, not %g", maxRenderDPI, dpi)
+	if err := CheckDPI(dpi); err != nil {
+		return Image{}, err
 	}
 	return withPDF(path, func(doc document) (Image, error) {
 		size, err := doc.size(source.Page)

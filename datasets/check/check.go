@@ -1,0 +1,111 @@
+// Package check looks a dataset over before any OCR is paid for: it counts the tables, decodes every crop, tests the
+// truth's boxes against the pixels, and draws them.
+package check
+
+import (
+	"context"
+	"errors"
+
+	"ocrsweep/datasets"
+	"ocrsweep/datasets/pages"
+	"ocrsweep/table"
+)
+
+// Options says how to check.
+type Options struct {
+	// DPI is the resolution at which PDFs are rendered.
+	DPI float64
+	// Out is the folder for the pictures. Without it none are drawn.
+	Out string
+}
+
+// Report is what a check found. Its counts are of the tables that a sweep can use.
+type Report struct {
+	// Info's Problems include the crops that could not be decoded.
+	datasets.Info
+	Tables, Unlabelled, WithBoxes, Documents int
+	Buckets                                  map[table.Bucket]int
+	// Tags counts the tables by tag and value.
+	Tags map[string]map[string]int
+	// Doubts are tables whose truth does not fit their pixels. A sweep would still run them.
+	Doubts []table.Problem
+}
+
+// Faults counts everything that needs the user's attention.
+func (r Report) Faults() int { return len(r.Problems) + len(r.Doubts) }
+
+// Run checks the dataset at path.
+func Run(ctx context.Context, path string, options Options) (Report, error) {
+	root, err := datasets.Root(path)
+	if err != nil {
+		return Report{}, err
+	}
+	c := checker{
+		root: root, dpi: options.DPI, documents: map[string]bool{},
+		report: Report{Buckets: map[table.Bucket]int{}, Tags: map[string]map[string]int{}},
+	}
+	if options.Out != "" {
+		if c.gallery, err = newGallery(options.Out, path); err != nil {
+			return Report{}, err
+		}
+	}
+	info, err := datasets.Read(path, func(s table.Sample) error { return errors.Join(ctx.Err(), c.visit(s)) })
+	if err != nil {
+		return Report{}, err
+	}
+	info.Problems = append(info.Problems, c.report.Problems...)
+	c.report.Info, c.report.Documents = info, len(c.documents)
+	if c.gallery != nil {
+		err = c.gallery.close(c.report)
+	}
+	return c.report, err
+}
+
+type checker struct {
+	root      string
+	dpi       float64
+	gallery   *gallery
+	report    Report
+	documents map[string]bool
+}
+
+func (c *checker) visit(s table.Sample) error {
+	crop, err := pages.Crop(c.root, s.Source, c.dpi)
+	if err != nil {
+		c.report.Problems = append(c.report.Problems, table.Problem{File: s.Source.File, Table: s.ID, Reason: err.Error()})
+		return nil //nolint:nilerr // The fault is this table's alone.
+	}
+	defer crop.Close()
+	c.count(s)
+	found, err := inspect(crop, s.Truth)
+	if err != nil {
+		return err
+	}
+	for _, reason := range found.reasons {
+		c.report.Doubts = append(c.report.Doubts, table.Problem{File: s.Source.File, Table: s.ID, Reason: reason})
+	}
+	if c.gallery == nil {
+		return nil
+	}
+	return c.gallery.add(c.root, s, crop, found)
+}
+
+func (c *checker) count(s table.Sample) {
+	r := &c.report
+	r.Tables++
+	c.documents[s.Document] = true
+	for name, value := range s.Tags {
+		if r.Tags[name] == nil {
+			r.Tags[name] = map[string]int{}
+		}
+		r.Tags[name][value]++
+	}
+	if s.Truth == nil {
+		r.Unlabelled++
+		return
+	}
+	r.Buckets[table.BucketOf(s.Cells())]++
+	if s.Truth.HasBoxes() {
+		r.WithBoxes++
+	}
+}
