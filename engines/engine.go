@@ -38,6 +38,11 @@ type Origin struct {
 type Output struct {
 	// Words are in the engine's own order, with boxes in the image's pixels.
 	Words []table.Word
+	// Table is a whole system's finished table. Nil means that it found none.
+	Table *table.Table
+	Usage results.Usage
+	// Route names the engine that a routing engine used.
+	Route string
 	// Stages optionally splits the engine's time, such as into "detect" and "recognise".
 	Stages map[string]time.Duration
 }
@@ -50,6 +55,9 @@ type Kind struct {
 	// Open loads the engine in a worker. Whatever is missing (a model, a language, a GPU) is an error here that
 	// names it, never a fallback.
 	Open func(Config) (Engine, results.EngineFacts, error)
+	// Outside says what program the engine would run or what endpoint it would call, if any. Only the command line
+	// can allow those.
+	Outside func(Options) string
 }
 
 // Config is what an engine is opened with.

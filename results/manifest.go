@@ -71,7 +71,7 @@ type Dataset struct {
 	Held     int `json:"held"`
 	// PageSeconds is the time to render and search one page for tables, where the dataset recorded it.
 	PageSeconds float64 `json:"page_seconds,omitempty"`
-	// Problems were found on reading the dataset, and are in none of the counts above.
+	// Problems were found on reading the dataset. Their tables were never selected.
 	Problems []table.Problem `json:"problems,omitempty"`
 	// Unreadable tables were selected, but their pixels could not be had. They are left out of every arm.
 	Unreadable []table.Problem `json:"unreadable,omitempty"`
@@ -101,6 +101,8 @@ type Pass struct {
 	Hardware profiles.Hardware `json:"hardware"`
 	Workers  int               `json:"workers"`
 	Threads  int               `json:"threads"`
+	// Version is that of the ocrsweep that ran the pass.
+	Version string `json:"version"`
 	// ColdStartMS runs from starting the workers until the last has loaded its engine and warmed up.
 	ColdStartMS float64 `json:"cold_start_ms"`
 	// Load is missing if the runner was killed.

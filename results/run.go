@@ -17,10 +17,12 @@ const (
 	ManifestFile = "run.json"
 	RecordsFile  = "records.jsonl"
 	ReportFile   = "report.html"
-	samplesFile  = "samples.jsonl"
-	detailsFile  = "details.jsonl"
-	cropsFolder  = "crops"
-	lockFile     = ".lock"
+	// DatasetFolder holds the generated set, if the run used it.
+	DatasetFolder = "dataset"
+	samplesFile   = "samples.jsonl"
+	detailsFile   = "details.jsonl"
+	cropsFolder   = "crops"
+	lockFile      = ".lock"
 )
 
 // ErrNotARun says that a folder has no manifest.

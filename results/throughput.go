@@ -11,7 +11,7 @@ import (
 
 const msPerHour = 3600e3
 
-// Throughput pools an arm's timings on one hardware, worker count and thread count.
+// Throughput pools an arm's timings on one hardware, worker count, thread count and build of ocrsweep.
 type Throughput struct {
 	Arm      string            `json:"arm"`
 	Hardware profiles.Hardware `json:"hardware"`
@@ -62,7 +62,7 @@ func (p Paid) plus(ms float64) Paid { return Paid{p.Tables + 1, p.MS + ms} }
 // counts, the one with the most tables comes first.
 func (r *Run) Throughputs() ([]Throughput, error) {
 	type point struct {
-		arm              string
+		arm, version     string
 		hardware         profiles.Hardware
 		workers, threads int
 	}
@@ -73,7 +73,7 @@ func (r *Run) Throughputs() ([]Throughput, error) {
 			return nil
 		}
 		pass := r.Passes[record.Pass-1]
-		key := point{record.Arm, pass.Hardware, pass.Workers, pass.Threads}
+		key := point{record.Arm, pass.Version, pass.Hardware, pass.Workers, pass.Threads}
 		if pools[key] == nil {
 			pools[key] = newTimingPool(Throughput{
 				Arm: key.arm, Hardware: key.hardware, Workers: key.workers, Threads: key.threads, GPU: r.Arm(key.arm).Facts.GPU,

@@ -143,6 +143,15 @@ func (w *Writer) Update(change func(*Manifest)) error {
 	})
 }
 
+// StoreDataset copies a dataset into a folder that holds no run yet, over what an interrupted start left there.
+func (w *Writer) StoreDataset(dataset fs.FS) error {
+	folder := filepath.Join(w.dir, DatasetFolder)
+	if err := os.RemoveAll(folder); err != nil {
+		return err
+	}
+	return os.CopyFS(folder, dataset)
+}
+
 // StoreCrop keeps a crop's PNG for the report.
 func (w *Writer) StoreCrop(hash string, png []byte) error {
 	name, err := cropName(hash)

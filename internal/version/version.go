@@ -10,3 +10,15 @@ func String() string {
 	}
 	return "(devel)"
 }
+
+// Of returns the version of a module that this build depends on.
+func Of(module string) string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, dependency := range info.Deps {
+			if dependency.Path == module {
+				return dependency.Version
+			}
+		}
+	}
+	return "unknown"
+}

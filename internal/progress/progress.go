@@ -1,0 +1,56 @@
+// Package progress shows how far a long job is: as a bar on a terminal, and as one line anywhere else.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+)
+
+// Bar counts finished steps. Its methods may be called from several goroutines.
+type Bar struct {
+	display *mpb.Progress
+	bar     *mpb.Bar
+}
+
+// Start shows a job of total steps, of which done are behind it already.
+func Start(out io.Writer, label string, done, total int, unit string) *Bar {
+	// The label may be a stranger's text, with control characters in it.
+	quoted := strconv.Quote(label)
+	label = quoted[1 : len(quoted)-1]
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		fmt.Fprintf(out, "%s: %d of %d %s to do\n", label, total-done, total, unit)
+		return &Bar{}
+	}
+	if done > 0 {
+		label += fmt.Sprintf(" (%d done before)", done)
+	}
+	display := mpb.New(mpb.WithOutput(out), mpb.WithWidth(30))
+	return &Bar{display, display.AddBar(int64(total-done),
+		mpb.PrependDecorators(decor.Name(label, decor.WC{W: 28, C: decor.DindentRight})),
+		mpb.AppendDecorators(
+			decor.CountersNoUnit("%d/%d "+unit+"  "),
+			decor.OnComplete(decor.AverageETA(decor.ET_STYLE_GO), "done"),
+		),
+	)}
+}
+
+// Step counts one more.
+func (b *Bar) Step() {
+	if b.bar != nil {
+		b.bar.Increment()
+	}
+}
+
+// Stop leaves the bar as it stands.
+func (b *Bar) Stop() {
+	if b.bar != nil {
+		b.bar.Abort(false)
+		b.display.Wait()
+	}
+}
