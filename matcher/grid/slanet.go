@@ -1,0 +1,108 @@
+package grid
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"gocv.io/x/gocv"
+
+	"ocrsweep/engines/onnx"
+	"ocrsweep/table"
+)
+
+// slanetSide is the side of the square that the model looks at.
+const slanetSide = 488
+
+type slanet struct {
+	session *onnx.Session
+	tokens  []string
+	models  map[string]string
+}
+
+func openSLANet(config Config) (Finder, error) {
+	file, err := onnx.Load(config.ModelFolder, onnx.SLANetPlus)
+	if err != nil {
+		return nil, err
+	}
+	session, err := onnx.Open(file.Data, onnx.Settings{Threads: config.Threads})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	tokens, err := slanetTokens(session.Metadata["character"], file.Config)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", file.Name, err), session.Close())
+	}
+	return &slanet{session, tokens, map[string]string{file.Name: file.SHA256}}, nil
+}
+
+func (m *slanet) Models() map[string]string { return m.models }
+
+func (m *slanet) Close() error { return m.session.Close() }
+
+func (m *slanet) Find(image gocv.Mat, dpi float64) (table.Table, error) {
+	return find(image, dpi, func(s *sheet) ([]table.Cell, error) {
+		return readInStrips(s, func(strip table.Box) ([]table.Cell, bool, error) { return m.read(s.gray, strip) })
+	})
+}
+
+// read returns the cells in a strip of the image, and whether the model came to the table's end within its tokens.
+func (m *slanet) read(gray gocv.Mat, strip table.Box) (cells []table.Cell, complete bool, err error) {
+	side := max(strip.Width(), strip.Height())
+	input, err := slanetInput(gray, strip, slanetSide/side)
+	if err != nil {
+		return nil, false, err
+	}
+	outputs, err := m.session.Run(input)
+	if err != nil {
+		return nil, false, err
+	}
+	// The two exports need not list their outputs in one order.
+	output := func(width int) []float32 {
+		if i := slices.IndexFunc(outputs, func(t onnx.Tensor) bool { return len(t.Shape) == 3 && t.Shape[2] == int64(width) }); i >= 0 {
+			return outputs[i].Floats
+		}
+		return nil
+	}
+	corners, scores := output(8), output(len(m.tokens))
+	if len(scores) == 0 || len(corners)/8 != len(scores)/len(m.tokens) {
+		return nil, false, errors.New("the model's outputs do not fit its list of tokens")
+	}
+	var steps []step
+	for row := range slices.Chunk(scores, len(m.tokens)) {
+		c := corners[8*len(steps):]
+		box := table.Box{
+			X0: float64(c[0]+c[6]) / 2, Y0: float64(c[1]+c[3]) / 2,
+			X1: float64(c[2]+c[4]) / 2, Y1: float64(c[5]+c[7]) / 2,
+		}
+		box = table.Transform{side, 0, strip.X0, 0, side, strip.Y0}.Box(box)
+		steps = append(steps, step{m.tokens[slices.Index(row, slices.Max(row))], box})
+	}
+	cells, complete = decode(steps)
+	return cells, complete, nil
+}
+
+// slanetInput scales a strip into the corner of the model's square, with ImageNet's normalisation.
+func slanetInput(gray gocv.Mat, strip table.Box, scale float64) (onnx.Tensor, error) {
+	region := gray.Region(image.Rect(int(strip.X0), int(strip.Y0), int(strip.X1), int(strip.Y1)))
+	defer region.Close()
+	scaled := gocv.NewMat()
+	defer scaled.Close()
+	size := image.Pt(max(1, int(strip.Width()*scale)), max(1, int(strip.Height()*scale)))
+	interpolation := gocv.InterpolationLinear
+	if scale < 1 {
+		interpolation = gocv.InterpolationArea
+	}
+	if err := gocv.Resize(region, &scaled, size, 0, 0, interpolation); err != nil {
+		return onnx.Tensor{}, err
+	}
+	mean, deviation := [3]float32{0.485, 0.456, 0.406}, [3]float32{0.229, 0.224, 0.225}
+	values := make([]float32, 3*slanetSide*slanetSide)
+	for i, value := range scaled.ToBytes() {
+		for c := range mean {
+			values[(c*slanetSide+i/size.X)*slanetSide+i%size.X] = (float32(value)/255 - mean[c]) / deviation[c]
+		}
+	}
+	return onnx.Tensor{Shape: []int64{1, 3, slanetSide, slanetSide}, Floats: values}, nil
+}
