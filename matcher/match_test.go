@@ -76,6 +76,7 @@ func TestOrderWithinACell(t *testing.T) {
 		"10 - 20 . . 5":      {word("10", 0, 0, 15, 12), word("-", 18, 6, 22, 7), word("20", 25, 0, 40, 12), word(".", 44, 11, 45, 12), word(".", 48, 11, 49, 12), word("5", 52, 0, 58, 12)},
 		"above - below":      {word("above", 0, 0, 40, 10), word("-", 18, 18, 22, 19), word("below", 0, 26, 40, 36)},
 		"one two six ten":    {word("one", 0, 0, 20, 10), word("two", 25, 4, 45, 14), word("six", 50, 8, 70, 18), word("ten", 0, 13, 20, 23)},
+		"About every month":  {word("About", 0, 3, 49, 17), word("every", 55, 7, 99, 21), word("month", 25, 18, 75, 47)},
 		"first | second":     {word("first", 0, 0, 40, 10), word("|", 50, -4, 52, 22), word("second", 0, 14, 45, 24)},
 		"שלום New York עולם": {word("שלום", 80, 0, 99, 10), word("New", 30, 0, 50, 10), word("York", 55, 0, 75, 10), word("עולם", 0, 0, 25, 10)},
 		"营业收入":               {word("营业", 0, 0, 20, 10), word("收入", 0, 12, 20, 22)},

@@ -48,7 +48,7 @@ func textLines(words []table.Word) [][]table.Word {
 		if h := word.Box.Height(); h < 0.7*height || h > 1.6*height {
 			odd = append(odd, word)
 		} else {
-			add(continuedLine(lines, word.Box), word)
+			add(continuedLine(lines, word.Box, height), word)
 		}
 	}
 	for _, word := range odd {
@@ -70,11 +70,12 @@ func usualHeight(words []table.Word) float64 {
 }
 
 // continuedLine returns the line whose last word shares most of its height with box, and at least half, or -1.
-func continuedLine(lines [][]table.Word, box table.Box) int {
+func continuedLine(lines [][]table.Word, box table.Box, height float64) int {
 	best, most := -1, 0.5
 	for i, line := range lines {
 		last := line[len(line)-1].Box
-		if share := last.Intersect(box).Height() / min(last.Height(), box.Height()); share > most {
+		share := last.Intersect(box).Height() / min(last.Height(), box.Height())
+		if share > most && !stacked(last, box, height) {
 			best, most = i, share
 		}
 	}
@@ -88,15 +89,18 @@ func closestLine(lines [][]table.Word, box table.Box, height float64) int {
 		neighbour := slices.MaxFunc(line, func(a, b table.Word) int {
 			return cmp.Compare(a.Box.Intersect(box).Width(), b.Box.Intersect(box).Width())
 		}).Box
-		common := neighbour.Intersect(box)
-		stacked := common.Width() > min(neighbour.Width(), box.Width())/2 &&
-			common.Height() < min(neighbour.Height(), box.Height())/2
 		distance := math.Abs(middle(neighbour) - middle(box))
-		if !stacked && common.Height() > -0.2*height && distance < least {
+		if !stacked(neighbour, box, height) && neighbour.Intersect(box).Height() > -0.2*height && distance < least {
 			best, least = i, distance
 		}
 	}
 	return best
+}
+
+// stacked reports whether one word lies above the other. Their boxes may still overlap: Tesseract often stretches
+// one into the next line.
+func stacked(a, b table.Box, height float64) bool {
+	return a.Intersect(b).Width() > min(a.Width(), b.Width(), height)/2 && math.Abs(middle(a)-middle(b)) > height/2
 }
 
 // inReadingOrder sorts a line in the direction of most of its letters. A run of words in the other direction, such
