@@ -28,7 +28,7 @@ var (
 	Levels     = []string{None, "light", "heavy"}
 )
 
-const minScale, maxScale = 0.1, 16
+const minScale, maxScale = 0.1, 8
 
 // Settings are the steps to take. The zero value takes none.
 type Settings struct {

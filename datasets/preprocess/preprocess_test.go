@@ -131,6 +131,19 @@ func TestRulingsGoAndTextStays(t *testing.T) {
 	}
 }
 
+func TestWhiteLettersOnABandAreNoRulings(t *testing.T) {
+	img := blank(t, 400, 120)
+	band := img.Mat.Region(image.Rect(10, 20, 390, 100))
+	band.SetTo(gocv.Scalar{})
+	band.Close()
+	must(t, gocv.PutText(&img.Mat, "Million units filled", image.Pt(30, 68), gocv.FontHersheySimplex, 0.7, color.RGBA{255, 255, 255, 0}, 2))
+	before := img.Mat.ToBytes()
+	must(t, Apply(img, Settings{RemoveRulings: true}))
+	if !bytes.Equal(before, img.Mat.ToBytes()) {
+		t.Error("the pixels changed")
+	}
+}
+
 func TestOnlySauvolaSeesThroughAShadow(t *testing.T) {
 	for method, want := range map[string]float64{"otsu": 0, "sauvola": 255} {
 		img := page(t)
@@ -158,7 +171,7 @@ func TestOnePixelImage(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for want, s := range map[string]Settings{
-		"scale -1": {Scale: -1}, "scale NaN": {Scale: math.NaN()}, "over the limit": {Scale: 16},
+		"scale -1": {Scale: -1}, "scale NaN": {Scale: math.NaN()}, "over the limit": {Scale: 8},
 		`binarize "adaptive"`: {Binarize: "adaptive"}, `degrade "awful"`: {Degrade: "awful"},
 	} {
 		if err := Apply(blank(t, 2000, 2000), s); err == nil || !strings.Contains(err.Error(), want) {

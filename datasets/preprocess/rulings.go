@@ -39,16 +39,29 @@ func removeRulings(img *pages.Image) error {
 	})
 }
 
-// markLines adds to mask whatever is dark all along the kernel and thinner than across.
+// markLines adds to mask whatever passes two tests along the kernel. It is an unbroken thin dark stroke, which the
+// gaps between white letters are not. And on average it is darker than both its sides, which the blurred feet of a
+// line of text are not.
 func markLines(gray gocv.Mat, mask *gocv.Mat, along gocv.Mat, across image.Point) error {
-	const contrast = 40
-	lines := gocv.NewMat()
-	defer lines.Close()
-	if err := errors.Join(gocv.MorphologyEx(gray, &lines, gocv.MorphClose, along), morph(lines, &lines, gocv.MorphBlackhat, across)); err != nil {
+	const contrast = 30
+	unbroken, ridge, mean := gocv.NewMat(), gocv.NewMat(), gocv.NewMat()
+	defer unbroken.Close()
+	defer ridge.Close()
+	defer mean.Close()
+	side := max(across.X, across.Y) + 2
+	err := errors.Join(
+		morph(gray, &unbroken, gocv.MorphBlackhat, image.Pt(side, side)),
+		gocv.MorphologyEx(unbroken, &unbroken, gocv.MorphOpen, along),
+		along.ConvertToWithParams(&mean, gocv.MatTypeCV32F, 1/float32(gocv.CountNonZero(along)), 0),
+		gocv.Filter2D(gray, &ridge, -1, mean, image.Pt(-1, -1), 0, gocv.BorderReplicate),
+		morph(ridge, &ridge, gocv.MorphBlackhat, across),
+		gocv.Min(unbroken, ridge, &ridge),
+	)
+	if err != nil {
 		return err
 	}
-	gocv.Threshold(lines, &lines, contrast, 255, gocv.ThresholdBinary)
-	return gocv.BitwiseOr(*mask, lines, mask)
+	gocv.Threshold(ridge, &ridge, contrast, 255, gocv.ThresholdBinary)
+	return gocv.BitwiseOr(*mask, ridge, mask)
 }
 
 // stroke is a kernel that holds one sloping line.
