@@ -29,12 +29,7 @@ func TruthGrid(truth table.Table, bounds table.Box) (table.Table, error) {
 	for i := range grid.Cells {
 		grid.Cells[i].Area = table.Box{X0: xs[i].from, Y0: ys[i].from, X1: xs[i].to, Y1: ys[i].to}
 	}
-	grid = turn(angle, x, y).Table(grid)
-	for i := range grid.Cells {
-		// A grid that was stored and read back must match words as this one does.
-		grid.Cells[i].Area = grid.Cells[i].Area.Rounded()
-	}
-	return grid, nil
+	return turn(angle, x, y).Table(grid), nil
 }
 
 // claimed is the space that is known to belong to a cell.

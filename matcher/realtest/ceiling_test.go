@@ -57,6 +57,22 @@ func fromTextLayer(t *testing.T, s labelled) []table.Word {
 	return slices.DeleteFunc(words, func(w table.Word) bool { return !s.Source.Region.Contains(w.Box.Centre()) })
 }
 
+// asWholeLines imitates an engine without word boxes, which also reads across any gap narrower than the text is tall.
+func asWholeLines(t *testing.T, s labelled) (lines []table.Word) {
+	for _, w := range fromTextLayer(t, s) {
+		if n := len(lines) - 1; n >= 0 {
+			last := &lines[n]
+			gap, height := w.Box.X0-last.Box.X1, w.Box.Height()
+			if gap > -1 && gap < height && w.Box.Intersect(last.Box).Height() > height/2 {
+				last.Text, last.Box = last.Text+" "+w.Text, last.Box.Union(w.Box)
+				continue
+			}
+		}
+		lines = append(lines, table.Word{Text: w.Text, Box: w.Box})
+	}
+	return lines
+}
+
 // With -v this prints the figures in docs/matcher.md.
 func TestTrueWordsReachTheCeiling(t *testing.T) {
 	for _, c := range []struct {
@@ -67,6 +83,7 @@ func TestTrueWordsReachTheCeiling(t *testing.T) {
 	}{
 		{"ICDAR 2013 text boxes", "icdar2013", fromTextBoxes, 156, 0.995},
 		{"ICDAR 2013 text layer", "icdar2013", fromTextLayer, 156, 0.995},
+		{"ICDAR 2013 whole lines", "icdar2013", asWholeLines, 156, 0.99},
 		{"PubTabNet text boxes", "pubtabnet/examples", fromTextBoxes, 20, 0.995},
 		{"PubTables-1M words", "pubtables-1m", fromWordFiles, 213, 0.995},
 	} {
