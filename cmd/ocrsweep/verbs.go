@@ -8,6 +8,9 @@ func verbs() []*cobra.Command {
 		synthVerb(),
 		costVerb(),
 		checkVerb(),
+		reportVerb(),
+		compareVerb(),
+		exportVerb(),
 		// verbs
 	}
 }
