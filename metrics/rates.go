@@ -19,19 +19,21 @@ type Definition struct {
 	Key, Label     string
 	HigherIsBetter bool
 	Of             func(Counts) Ratio
+	// Most is the highest value possible, or 0 where there is none.
+	Most float64
 }
 
 // Definitions lists the rates in the order in which they are shown.
 var Definitions = []Definition{
-	{"cer", "CER", false, Counts.CER},
-	{"cer_no_spaces", "CER without spaces", false, Counts.CERNoSpaces},
-	{"word_capture", "Word capture", true, Counts.WordCapture},
-	{"exact_cells", "Exact cells", true, Counts.ExactShare},
-	{"wrong_numbers_per_1000", "Wrong numbers per 1,000", false, Counts.WrongNumbersPer1000},
-	{"blank_numbers_per_1000", "Blank numbers per 1,000", false, Counts.BlankNumbersPer1000},
-	{"triple_precision", "Triple precision", true, Counts.TriplePrecision},
-	{"triple_recall", "Triple recall", true, Counts.TripleRecall},
-	{"triple_f1", "Triple F1", true, Counts.TripleF1},
+	{"cer", "CER", false, Counts.CER, 0},
+	{"cer_no_spaces", "CER without spaces", false, Counts.CERNoSpaces, 0},
+	{"word_capture", "Word capture", true, Counts.WordCapture, 1},
+	{"exact_cells", "Exact cells", true, Counts.ExactShare, 1},
+	{"wrong_numbers_per_1000", "Wrong numbers per 1,000", false, Counts.WrongNumbersPer1000, 1000},
+	{"blank_numbers_per_1000", "Blank numbers per 1,000", false, Counts.BlankNumbersPer1000, 1000},
+	{"triple_precision", "Triple precision", true, Counts.TriplePrecision, 1},
+	{"triple_recall", "Triple recall", true, Counts.TripleRecall, 1},
+	{"triple_f1", "Triple F1", true, Counts.TripleF1, 1},
 }
 
 // CER is the character error rate. Invented text can take it past 1.

@@ -38,6 +38,9 @@ func TEDS(truth, pred table.Table, variant Variant) (content, structure float64)
 	builder := treeBuilder{variant: variant, kinds: map[nodeKind]int32{}}
 	a, sizeA := builder.build(elementOf(truth))
 	b, sizeB := builder.build(elementOf(pred))
+	if (sizeA == 0) != (sizeB == 0) {
+		return 0, 0 // The formula would credit nothing at all with the other table's inline tags.
+	}
 	score := func(withText bool) float64 {
 		similarity := 1 - treeDistance(a, b, withText, firstSlack)/float64(max(sizeA, sizeB, 1))
 		if variant.isPlain() {
@@ -172,9 +175,10 @@ func (b *treeBuilder) symbols(cell *table.Element) []rune {
 	return symbols
 }
 
-// appendCollapsed turns each run of white space into one space, and trims nothing.
+// appendCollapsed follows OmniDocBench: it drops the source's line ends, turns each other run of white space into
+// one space, and trims nothing.
 func appendCollapsed(symbols []rune, text string) []rune {
-	for _, symbol := range text {
+	for _, symbol := range strings.ReplaceAll(text, "\n", "") {
 		if !unicode.IsSpace(symbol) {
 			symbols = append(symbols, symbol)
 		} else if len(symbols) == 0 || symbols[len(symbols)-1] != ' ' {

@@ -62,7 +62,7 @@ func TestVariantsDiffer(t *testing.T) {
 		plain, pubTabNet, omni float64
 	}{
 		"two empty tables": {"<table></table>", "<table></table>", 1, 1, 1},
-		"nothing read":     {"<tr><td>a", "<table></table>", 0, 0, 0},
+		"nothing read":     {"<tr><td><b>a", "<table></table>", 0, 0, 0},
 		"th is td":         {"<tr><th>a", "<html><body><table><tr><td>a", 1, 1, 1},
 		"text in th":       {"<tr><th>ab", "<tr><th>ax", 1 - 0.5/2, 1 - 0.5/2, 1 - 0.5/2},
 		"tbody":            {"<tbody><tr><td>a", "<tr><td>a", 1, 1 - 1.0/3, 1},

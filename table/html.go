@@ -25,6 +25,11 @@ func ParseHTML(source string) (Table, error) {
 func (e *Element) Table() (Table, error) {
 	rows, headerRows := e.rows()
 	t := Table{Rows: len(rows), HeaderRows: headerRows}
+	cells := 0
+	for _, row := range rows {
+		cells += len(row.Children)
+	}
+	t.Cells = slices.Grow(t.Cells, min(cells, MaxCells))
 	var freeFrom []int // for each column, the first row that no cell covers
 	for r, row := range rows {
 		taken := func(col int) bool { return col < len(freeFrom) && freeFrom[col] > r }
@@ -75,6 +80,9 @@ var lineBreakTags = []string{"br", "p", "div", "li", "tr", "td", "th", "hr", "h1
 
 // Text is a cell as a browser shows it: white space collapsed and trimmed, and "\n" between its lines.
 func (e *Element) Text() string {
+	if len(e.Content) == 1 { // Tags come in pairs, so this is text.
+		return strings.Join(strings.Fields(e.Content[0].Text), " ")
+	}
 	var lines []string
 	var line strings.Builder
 	endLine := func() {

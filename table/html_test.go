@@ -34,6 +34,8 @@ func TestParseHTMLAsPeopleWriteIt(t *testing.T) {
 
 func TestParseHTMLRefusals(t *testing.T) {
 	for source, want := range map[string]string{
+		strings.Repeat("<td>", MaxCells+1):                  "rows x columns",
+		strings.Repeat("<td><br><br><br>", MaxInlineTags/2): "tags inside cells",
 		"<p>words":                                   "no table",
 		"<td colspan=99999999999999999999>":          "colspan",
 		"<td colspan=200000><tr>":                    "rows x columns",

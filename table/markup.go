@@ -69,8 +69,10 @@ type markupParser struct {
 	inline    []string
 	nested    int
 	cellBytes int
-	elements  int
-	err       error
+	// The elements so far in all tables: the cells, and the rest.
+	cells, others int
+	inlineTags    int
+	err           error
 }
 
 var voidTags = []string{"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
@@ -90,6 +92,12 @@ func (p *markupParser) addContent(piece Inline) {
 	if p.cellBytes += len(piece.Text) + len(piece.Tag); p.cellBytes > MaxCellBytes {
 		p.err = errLongCell
 	}
+	if piece.Tag == "" {
+		return
+	}
+	if p.inlineTags++; p.inlineTags > MaxInlineTags {
+		p.err = fmt.Errorf("the tags inside cells pass the limit of %d", MaxInlineTags)
+	}
 }
 
 func (p *markupParser) start(token html.Token, selfClosing bool) {
@@ -103,7 +111,7 @@ func (p *markupParser) start(token html.Token, selfClosing bool) {
 	case "table":
 		p.table, p.section, p.row = &Element{Tag: tag}, nil, nil
 		p.tables = append(p.tables, p.table)
-		p.count()
+		p.count(p.table)
 	case "thead", "tbody", "tfoot", "colgroup", "caption":
 		p.section, p.row = nil, nil
 		p.section = p.add(tag)
@@ -175,13 +183,18 @@ func (p *markupParser) add(tag string) *Element {
 	}
 	child := &Element{Tag: tag}
 	parent.Children = append(parent.Children, child)
-	p.count()
+	p.count(child)
 	return child
 }
 
 // count stops the parse early. The largest table allowed has a row for each cell, and a few sections.
-func (p *markupParser) count() {
-	if p.elements++; p.elements > 2*MaxCells+100 {
+func (p *markupParser) count(e *Element) {
+	if e.IsCell() {
+		p.cells++
+	} else {
+		p.others++
+	}
+	if p.cells > MaxCells || p.others > MaxCells+100 {
 		p.err = ErrTooManyCells
 	}
 }

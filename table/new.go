@@ -14,6 +14,8 @@ const (
 	MaxCells = 250_000
 	// MaxCellBytes bounds the text of one cell.
 	MaxCellBytes = 100_000
+	// MaxInlineTags bounds the tags inside all cells together.
+	MaxInlineTags = 250_000
 	// MaxNesting bounds the depth of tags inside a cell.
 	MaxNesting = 200
 )

@@ -34,15 +34,10 @@ func parseCSV(text, separators string) (table.Table, error) {
 	return fromCells(cells)
 }
 
-func newCSVReader(text string, separator rune, lazyQuotes bool) *csv.Reader {
+func readCells(text string, separator rune, lazyQuotes bool) (cells []table.Cell, err error) {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = separator, lazyQuotes, -1
 	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-func readCells(text string, separator rune, lazyQuotes bool) (cells []table.Cell, err error) {
-	reader := newCSVReader(text, separator, lazyQuotes)
 	for row := 0; ; row++ {
 		fields, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -64,16 +59,16 @@ func readCells(text string, separator rune, lazyQuotes bool) (cells []table.Cell
 // separatorSample is how many bytes decide the separator.
 const separatorSample = 1 << 16
 
+var quotedField = regexp.MustCompile(`\B"(?:[^"]|"")*"`)
+
 // chooseSeparator takes the one that divides the most rows. A tie goes to the later, since a semicolon or a tab in
 // every row is rarely text, while a comma often is.
 func chooseSeparator(text, separators string) (chosen rune) {
-	most := 0
+	most, unquoted := 0, quotedField.ReplaceAllString(text[:min(len(text), separatorSample)], "")
 	for i, separator := range separators {
-		// With lazy quotes the only error is a separator that cannot be one, which the real reading reports.
-		rows, _ := newCSVReader(text[:min(len(text), separatorSample)], separator, true).ReadAll()
 		divided := 0
-		for _, row := range rows {
-			if len(row) > 1 {
+		for row := range strings.Lines(unquoted) {
+			if strings.ContainsRune(row, separator) {
 				divided++
 			}
 		}
@@ -94,7 +89,19 @@ func WriteCSV(w io.Writer, t table.Table) error {
 	for _, cell := range t.Cells {
 		rows[cell.Row][cell.Col] = SpreadsheetText(cell.Text)
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	var out strings.Builder
+	for _, row := range rows {
+		for col, text := range row {
+			// encoding/csv leaves these bare, but a semicolon or a tab may be a reader's separator, which would let
+			// a formula begin after it, and a blank line is no row.
+			if strings.ContainsAny(text, "\",;\t\r\n") || text == "" && t.Cols == 1 {
+				row[col] = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+			}
+		}
+		out.WriteString(strings.Join(row, ",") + "\n")
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
 }
 
 // harmless matches a signed number or lone dashes, which no spreadsheet takes for a formula.

@@ -3,6 +3,7 @@ package tablefile
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -24,7 +25,21 @@ var markdown = goldmark.New(goldmark.WithExtensions(extension.Table, extension.S
 // PubTabNet's and OmniDocBench's truths spell emphasis this way.
 var emphasis = strings.NewReplacer("<strong>", "<b>", "</strong>", "</b>", "<em>", "<i>", "</em>", "</i>")
 
+var (
+	wholeFence    = regexp.MustCompile("(?s)^\\s*```\\w*\\r?\\n(.*)```\\s*$")
+	htmlTableLine = regexp.MustCompile(`(?im)^[ \t]*(?:<[^<>]+>[ \t]*)*<table[\s>]`)
+	delimiterRow  = regexp.MustCompile(`(?m)^[ :-]*\|[ :|]*-[ :|-]*\r?$`)
+)
+
 func parseMarkdown(source []byte) (table.Table, error) {
+	// Language models wrap their whole answer in a code fence.
+	if match := wholeFence.FindSubmatch(source); match != nil {
+		source = match[1]
+	}
+	// An HTML table is taken as written. As Markdown, an indented row after a blank line would be a code block.
+	if start := htmlTableLine.FindIndex(source); start != nil && !delimiterRow.Match(source) {
+		return parseHTML(string(source[start[0]:]))
+	}
 	if err := checkMarkdownSize(source); err != nil {
 		return table.Table{}, err
 	}
@@ -47,8 +62,7 @@ func checkMarkdownSize(source []byte) error {
 			rows, cols = 0, 0
 			continue
 		}
-		// Converters write a whole HTML table on one line, which the parser only copies.
-		if len(line) > maxMarkdownLine && !startsHTMLBlock(line) {
+		if len(line) > maxMarkdownLine {
 			return fmt.Errorf("a line passes the limit of %d bytes for Markdown", maxMarkdownLine)
 		}
 		rows, cols = rows+1, max(cols, bytes.Count(line, []byte("|"))-1)
@@ -57,9 +71,4 @@ func checkMarkdownSize(source []byte) error {
 		}
 	}
 	return nil
-}
-
-func startsHTMLBlock(line []byte) bool {
-	start := strings.ToLower(string(line[:len("<table")]))
-	return start == "<table" || strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<div")
 }

@@ -16,6 +16,9 @@ func parseXLSX(data []byte) (table.Table, error) {
 		return table.Table{}, fmt.Errorf("not a readable XLSX workbook of at most %d MB unpacked: %w", table.MaxBytes>>20, err)
 	}
 	defer book.Close()
+	if err := checkSheets(book); err != nil {
+		return table.Table{}, err
+	}
 	var cells []table.Cell
 	var chosen string
 	for _, sheet := range book.GetSheetList() {
@@ -42,21 +45,17 @@ func parseXLSX(data []byte) (table.Table, error) {
 	return fromCells(cells)
 }
 
-// sheetCells streams the cells that have text, so that one far corner costs nothing.
+// sheetCells lists the cells that have text.
 func sheetCells(book *excelize.File, sheet string) (cells []table.Cell, err error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	places := 0
 	for row := 0; rows.Next(); row++ {
 		texts, err := rows.Columns()
 		if err != nil {
 			return nil, err
-		}
-		if places += len(texts); places > 4*table.MaxCells {
-			return nil, table.ErrTooManyCells
 		}
 		for col, text := range texts {
 			if text = cleanText(text); text != "" {
