@@ -11,6 +11,7 @@ func verbs() []*cobra.Command {
 		reportVerb(),
 		compareVerb(),
 		exportVerb(),
+		scoreVerb(),
 		// verbs
 	}
 }
