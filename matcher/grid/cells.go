@@ -20,7 +20,9 @@ type lattice struct {
 	text [][][]*phrase
 }
 
-func findCells(s *sheet, c columns, r rows) ([]table.Cell, error) {
+func findLattice(s *sheet) (*lattice, error) {
+	c := findColumns(s)
+	r := findRows(s, c)
 	if len(r.list)*c.count() > table.MaxCells {
 		return nil, table.ErrTooManyCells
 	}
@@ -30,15 +32,18 @@ func findCells(s *sheet, c columns, r rows) ([]table.Cell, error) {
 	l.spanHeadings()
 	l.spanUnruledFloors()
 	l.spanHeaderDown()
-	l.spanLabels()
+	l.spanSections()
+	l.spanGroupLabels()
+	return l, nil
+}
 
-	var cells []table.Cell
+func (l *lattice) cells() (cells []table.Cell) {
 	for place, cell := range l.places {
 		if place == cell.Min {
 			cells = append(cells, cellAt(cell, l.xs, l.ys))
 		}
 	}
-	return cells, nil
+	return cells
 }
 
 func cellAt(places image.Rectangle, xs, ys []float64) table.Cell {
@@ -71,9 +76,18 @@ func newLattice(s *sheet, c columns, r rows) *lattice {
 
 // border runs along a ruling, or else halfway between two rows.
 func (l *lattice) border(above, below row) float64 {
-	top, bottom := above[len(above)-1].middle, below[0].middle
-	if between := l.horizontal.between(top, bottom); len(between) > 0 {
+	if between := l.rulingsBetween(above[len(above)-1], below[0]); len(between) > 0 {
 		return between.position()
+	}
+	// Only text that has other text across the border places it: the rest may span both rows.
+	top, bottom := math.Inf(-1), math.Inf(1)
+	for _, p := range below.phrases() {
+		if over := above.above(p); over != nil {
+			top, bottom = max(top, over.middle), min(bottom, p.middle)
+		}
+	}
+	if last, first := above[len(above)-1].middle, below[0].middle; math.IsInf(top, 0) || first-last > 1.4*l.size {
+		top, bottom = last, first
 	}
 	return (top + bottom) / 2
 }
@@ -119,7 +133,7 @@ func (l *lattice) vacant(x, y int) bool { return l.ink(l.cell[y][x]).Empty() }
 // floor returns the rulings under a row.
 func (l *lattice) floor(y int) rulings {
 	above := l.rows.list[y]
-	return l.horizontal.between(above[len(above)-1].middle, l.rows.list[y+1][0].middle)
+	return l.rulingsBetween(above[len(above)-1], l.rows.list[y+1][0])
 }
 
 // hasFloor reports whether a ruling runs under a place.
@@ -133,7 +147,7 @@ func (l *lattice) hasWall(x, y int) bool {
 	return l.vertical.between(l.xs[x+1]-0.7*l.size, l.xs[x+1]+0.7*l.size).cover(text.Y0, text.Y1) > 0.5
 }
 
-// extent returns the middle of the text in a range of columns.
+// centre returns the middle of the text in a range of columns.
 func (l *lattice) centre(first, last int) float64 {
 	return (l.columns.text[first].X0 + l.columns.text[last].X1) / 2
 }
@@ -264,18 +278,48 @@ func (l *lattice) spanHeaderDown() {
 	}
 }
 
-// spanLabels widens a label that is alone in its row, and extends one that heads a group of rows down the group.
-func (l *lattice) spanLabels() {
+// spanSections widens a label that is alone in its row.
+func (l *lattice) spanSections() {
 	width := l.columns.count()
-	for y := l.rows.header; y < len(l.cell); y++ {
-		switch {
-		case width == 1:
-		case !l.vacant(0, y) && l.ink(image.Rect(1, y, width, y+1)).Empty():
-			if !l.hasWall(0, y) && y+1 < len(l.cell) {
-				l.merge(image.Rect(0, y, width, y+1))
+	for y := l.rows.header; y < len(l.cell)-1 && width > 1; y++ {
+		if !l.vacant(0, y) && l.ink(image.Rect(1, y, width, y+1)).Empty() && !l.hasWall(0, y) {
+			l.merge(image.Rect(0, y, width, y+1))
+		}
+	}
+}
+
+// spanGroupLabels extends a label in the leading columns over the rows of its group. It stands at the group's top,
+// unless the column starts with a blank: then it stands in the middle.
+func (l *lattice) spanGroupLabels() {
+	start := max(l.rows.header, 1)
+	for x := 0; x < l.columns.count()-1 && start < len(l.cell); x++ {
+		centred, merged := l.vacant(x, start), false
+		joins := func(y int) bool {
+			return y < len(l.cell) && l.cell[y][x].Dx() == 1 && l.vacant(x, y) && !l.hasFloor(x, y-1) && (x == 0 || l.cell[y][x-1].Min.Y < y)
+		}
+		for top, y := start, start; y < len(l.cell); y++ {
+			if l.vacant(x, y) || y < top {
+				continue
 			}
-		case y > l.rows.header && l.vacant(0, y) && !l.vacant(0, y-1) && !l.hasFloor(0, y-1) && !l.vacant(1, y):
-			l.mergeDown(0, y-1)
+			end := y + 1
+			for joins(end) {
+				end++
+			}
+			if _, middle := l.ink(l.cell[y][x]).Centre(); centred && x == 0 {
+				for end > y+1 && (l.ys[top]+l.ys[end-1])/2 > middle-0.6*l.size && end < len(l.cell) {
+					end--
+				}
+			} else {
+				top = y
+			}
+			if l.cell[y][x].Dx() == 1 && end > top+1 {
+				l.merge(image.Rect(x, top, x+1, end))
+				merged = true
+			}
+			top = end
+		}
+		if !merged {
+			return
 		}
 	}
 }

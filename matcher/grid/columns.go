@@ -31,14 +31,13 @@ func (c columns) at(x float64) int {
 }
 
 // ruled reports whether lines divide most of the columns.
-func (c columns) ruled() bool {
-	count := 0
+func (c columns) ruled() bool { return 2*c.walls() > len(c.gutters) }
+
+func (c columns) walls() (walls int) {
 	for _, g := range c.gutters {
-		if g.ruled {
-			count++
-		}
+		walls += count(g.ruled)
 	}
-	return 2*count > len(c.gutters)
+	return walls
 }
 
 // findColumns also tells each phrase its columns.
@@ -87,24 +86,27 @@ func valleys(cover []int, size float64) (found []gutter) {
 
 // withRulings adds a gutter for each vertical ruling that has text on both sides, in place of the valley it runs in.
 func (s *sheet) withRulings(gutters []gutter) []gutter {
+	lines := s.lines()
 	for rest := s.vertical; len(rest) > 0; {
 		group := rest.between(rest[0].at, rest[0].at+0.6*s.size)
 		rest = rest[len(group):]
 		at := group.position()
-		left, right, crossing := math.Inf(-1), math.Inf(1), 0
-		beside := 0
+		left, right, crossing, passed := math.Inf(-1), math.Inf(1), 0, 0
+		for _, l := range lines {
+			passed += count(group.passes(l.middle, 0))
+		}
 		for _, p := range s.phrases {
 			switch {
 			case p.X0 < at-1 && p.X1 > at+1:
 				crossing++
 			case !group.passes(p.middle, 0):
 			case p.X0 < at-1:
-				left, beside = max(left, p.X1), beside+1
+				left = max(left, p.X1)
 			default:
-				right, beside = min(right, p.X0), beside+1
+				right = min(right, p.X0)
 			}
 		}
-		if math.IsInf(right-left, 0) || crossing > beside {
+		if math.IsInf(right-left, 0) || crossing > passed || 3*passed < len(lines)-crossing {
 			continue
 		}
 		gutters = slices.DeleteFunc(gutters, func(g gutter) bool { return !g.ruled && g.from <= at+1 && at-1 <= g.to })
@@ -162,6 +164,9 @@ func (c columns) needless(s *sheet) int {
 			needless = true
 		case ruled:
 			needless = both < 2 || 2*both < len(lines) || crossing > both/4
+		case c.walls() >= 2 && 4*both < len(lines):
+			// Justified text leaves holes in a ruled column.
+			needless = true
 		default:
 			// A heading that is not aligned with its own column stands alone, or nearly.
 			needless = both == 0 && (min(left, right) <= 2 || width < 2*s.size) || both < crossing && both < 3 ||

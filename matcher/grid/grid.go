@@ -51,8 +51,9 @@ func Open(name string, config Config) (Finder, error) {
 	return nil, fmt.Errorf("there is no grid %q (from pixels there are: %s)", name, strings.Join(Names, ", "))
 }
 
-// find levels the image, lets layOut arrange what is on it, and returns the cells in the image's own pixels.
-func find(bgr gocv.Mat, dpi float64, layOut func(*sheet) ([]table.Cell, error)) (table.Table, error) {
+// find levels the image, reads its rulings and gutters, lets layOut turn those into cells, and returns them
+// in the image's own pixels.
+func find(bgr gocv.Mat, dpi float64, layOut func(*lattice) ([]table.Cell, error)) (table.Table, error) {
 	if bgr.Empty() || bgr.Type() != gocv.MatTypeCV8UC3 {
 		return table.Table{}, errors.New("a grid needs an 8-bit image with three channels")
 	}
@@ -64,7 +65,11 @@ func find(bgr gocv.Mat, dpi float64, layOut func(*sheet) ([]table.Cell, error)) 
 	if len(s.phrases) == 0 {
 		return table.New([]table.Cell{{Area: table.Box{X1: float64(bgr.Cols()), Y1: float64(bgr.Rows())}}})
 	}
-	cells, err := layOut(s)
+	l, err := findLattice(s)
+	if err != nil {
+		return table.Table{}, err
+	}
+	cells, err := layOut(l)
 	if err != nil {
 		return table.Table{}, err
 	}
@@ -78,10 +83,7 @@ func find(bgr gocv.Mat, dpi float64, layOut func(*sheet) ([]table.Cell, error)) 
 type imageFinder struct{}
 
 func (imageFinder) Find(image gocv.Mat, dpi float64) (table.Table, error) {
-	return find(image, dpi, func(s *sheet) ([]table.Cell, error) {
-		columns := findColumns(s)
-		return findCells(s, columns, findRows(s, columns))
-	})
+	return find(image, dpi, func(l *lattice) ([]table.Cell, error) { return l.cells(), nil })
 }
 
 func (imageFinder) Models() map[string]string { return nil }

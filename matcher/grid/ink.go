@@ -56,7 +56,7 @@ func (s *sheet) readInk() error {
 	}
 	ink := planeOf(depth)
 	faint, firm := inkLevels(ink)
-	s.findRulings(ink, planeOf(ground), faint)
+	s.findRulings(ink, planeOf(ground), planeOf(s.gray), faint)
 
 	text, err := gocv.NewMatFromBytes(ink.height, ink.width, gocv.MatTypeCV8U, ink.pixels)
 	if err != nil {
@@ -75,7 +75,7 @@ func inkLevels(ink plane) (faint, firm int) {
 		counts[value]++
 	}
 	grain := counts.quantile(0, 0.4)
-	faint = min(14+3*grain/2, 200)
+	faint = min(14+5*grain/4, 200)
 	contrast := counts.quantile(faint+20, 0.75)
 	return faint, max(faint+grain/2+14, grain+(contrast-grain)*3/10)
 }

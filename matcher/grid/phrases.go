@@ -19,7 +19,7 @@ type phrase struct {
 
 const (
 	// A space is wider than wordGap and narrower than phraseGap.
-	wordGap, phraseGap = 0.27, 1.0
+	wordGap, phraseGap = 0.27, 0.85
 	// flat is the most that a dot or a dash is high.
 	flat = 0.3
 )
@@ -122,7 +122,7 @@ func (s *sheet) isStray(p *phrase) bool {
 	case isFlat && p.Width() < max(0.25*s.size, 1.4*p.Height()):
 		return true
 	case p.Y0 == 0 || p.Y1 == float64(s.gray.Rows()):
-		return p.Height() < 0.7*s.size
+		return p.Height() < 0.7*s.size || p.Height() < 0.95*s.size && p.Width() > 10*s.size
 	case isFlat:
 		return s.horizontal.between(p.Y0-2, p.Y1+2).passes(p.X0, s.size)
 	}
@@ -133,6 +133,11 @@ func (s *sheet) isStray(p *phrase) bool {
 type line struct {
 	phrases []*phrase
 	middle  float64
+}
+
+// rulingsBetween counts a ruling that is level with a line, as beside a cell that spans two rows, as above that line.
+func (s *sheet) rulingsBetween(above, below line) rulings {
+	return s.horizontal.between(above.middle+0.35*s.size, below.middle+0.35*s.size)
 }
 
 func (s *sheet) lines() []line {

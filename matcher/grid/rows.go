@@ -55,6 +55,10 @@ func findRows(s *sheet, c columns) rows {
 			found.list = append(found.list, f.divide(band, f.continuesRow)...)
 		}
 	}
+	// With no ruling to close it, a header is deeper than one row only under headings that span.
+	if found.header == 0 && len(found.list) > 2 && slices.ContainsFunc(found.list[0].phrases(), func(p *phrase) bool { return p.first > 0 && p.last > p.first }) {
+		found.header = 2
+	}
 	return found
 }
 
@@ -72,7 +76,7 @@ func (f rowFinder) bands() []row {
 }
 
 func (f rowFinder) ruledBetween(above, below line) bool {
-	return slices.ContainsFunc(f.horizontal.between(above.middle, below.middle), func(r ruling) bool {
+	return slices.ContainsFunc(f.rulingsBetween(above, below), func(r ruling) bool {
 		underlines := func(p *phrase) bool {
 			return r.at < p.middle+0.85*f.size && r.from > p.X0-0.5*f.size && r.to < p.X1+0.5*f.size
 		}
@@ -88,7 +92,7 @@ func (f rowFinder) headerBands(bands []row) int {
 		if lines += len(band); lines > mostLines || len(band) > 3 && len(band) > len(bands[i+1]) && f.isList(band) && f.isFull(band[0]) && len(bands) == 2 {
 			break
 		}
-		below := f.horizontal.between(band[len(band)-1].middle, bands[i+1][0].middle)
+		below := f.rulingsBetween(band[len(band)-1], bands[i+1][0])
 		spans := slices.ContainsFunc(band[len(band)-1].phrases, func(p *phrase) bool { return p.last > p.first })
 		if below.cover(whole.X0, f.text[0].X1) > 0.7 && below.cover(whole.X0, whole.X1) > 0.8 && (!spans || i > 0 || len(bands) == 2) {
 			return i + 1
@@ -139,7 +143,7 @@ func (f rowFinder) isList(band row) bool {
 			}
 		}
 		if stacked >= 2 && 2*apart >= stacked {
-			starts += 1 + count(f.isFull(band[i]) && apart == stacked)
+			starts += 1 + count(apart == stacked && (f.isFull(band[i]) || band[i].middle-band[i-1].middle > widestLeading*f.size))
 		}
 	}
 	return starts >= 2 && 3*starts >= len(band)
@@ -169,7 +173,7 @@ func (f rowFinder) continuesHeading(r, rest row) bool {
 // continuesRow reports whether the first of the remaining lines belongs to the row above it.
 func (f rowFinder) continuesRow(r, rest row) bool {
 	l, previous := rest[0], r[len(r)-1]
-	var fresh, wrapped, tight, apart int
+	var fresh, wrapped, tight, broken, apart int
 	for _, p := range l.phrases {
 		above := r.above(p)
 		if above == nil {
@@ -180,6 +184,8 @@ func (f rowFinder) continuesRow(r, rest row) bool {
 		switch {
 		case gap > widestLeading*f.size && gap > 0.75*f.pitch, above.last-above.first > p.last-p.first && f.fills(l) > 1:
 			return false
+		case gap < 0.86*f.pitch && f.fills(l) > 1 && gap > 1.25*f.size && f.fits(above, p):
+			broken++
 		case gap < 0.86*f.pitch:
 			tight++
 		case f.wraps(above, p):
@@ -190,7 +196,7 @@ func (f rowFinder) continuesRow(r, rest row) bool {
 	}
 	overlaps := func(a, b line) bool { return b.middle-a.middle < 1.25*f.size }
 	switch {
-	case apart > 0:
+	case apart > 0, broken > tight+wrapped:
 		return false
 	case overlaps(previous, l):
 		return true
@@ -219,12 +225,17 @@ func (f rowFinder) continuesRow(r, rest row) bool {
 
 // wraps reports whether p could be the rest of the text above it: its first word would not have fitted there.
 func (f rowFinder) wraps(above, p *phrase) bool {
-	room := f.text[above.last].X1 - f.text[above.first].X0
-	if p.middle-above.middle > widestLeading*f.size || above.Width()+0.5*f.size+f.words(p)[0].Width() < 0.92*room {
+	if p.middle-above.middle > widestLeading*f.size || f.fits(above, p) {
 		return false
 	}
 	// Numbers fill their column too, but are all of one height.
-	return room > 5*f.size && (f.isProse(above) || f.isProse(p) && above.Width() > 5*f.size)
+	return f.room(above) > 5*f.size && (f.isProse(above) || f.isProse(p) && above.Width() > 5*f.size)
+}
+
+func (f rowFinder) room(p *phrase) float64 { return f.text[p.last].X1 - f.text[p.first].X0 }
+
+func (f rowFinder) fits(above, p *phrase) bool {
+	return above.Width()+0.5*f.size+f.words(p)[0].Width() < 0.92*f.room(above)
 }
 
 // isProse reports whether a phrase has small letters.

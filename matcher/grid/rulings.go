@@ -52,11 +52,11 @@ func (r rulings) sorted() rulings {
 type direction struct{ lines, length, lineStep, step int }
 
 // findRulings lists the lines and the edges of shading, and rubs the lines out of ink.
-func (s *sheet) findRulings(ink, ground plane, faint int) {
+func (s *sheet) findRulings(ink, ground, gray plane, faint int) {
 	across := direction{ink.height, ink.width, ink.width, 1}
 	down := direction{ink.width, ink.height, 1, ink.width}
 	horizontal := across.runs(ink.pixels, faint, s.pixels(3))
-	s.horizontal = slices.Concat(horizontal, across.runs(across.steps(ground.pixels), faint*2/3, s.pixels(3))).sorted()
+	s.horizontal = slices.Concat(horizontal, across.runs(across.steps(ground.pixels, gray.pixels), faint*2/3, s.pixels(3))).sorted()
 
 	// A short upright stroke may be a letter, unless it joins two rulings.
 	loose := func(r ruling) bool {
@@ -64,7 +64,7 @@ func (s *sheet) findRulings(ink, ground plane, faint int) {
 		return r.to-r.from < 3*s.size && (!meets(r.from) || !meets(r.to))
 	}
 	vertical := slices.DeleteFunc(down.runs(ink.pixels, faint, s.pixels(1.45)), loose)
-	edges := slices.DeleteFunc(down.runs(down.steps(ground.pixels), faint*2/3, s.pixels(1.45)), loose)
+	edges := slices.DeleteFunc(down.runs(down.steps(ground.pixels, gray.pixels), faint*2/3, s.pixels(1.45)), loose)
 	s.vertical = slices.Concat(vertical, edges).sorted()
 
 	across.erase(ink.pixels, horizontal)
@@ -103,12 +103,18 @@ func (d direction) runs(pixels []uint8, level, shortest int) (found rulings) {
 	return found
 }
 
-// steps returns how much the shade changes across each line.
-func (d direction) steps(pixels []uint8) []uint8 {
-	steps := make([]uint8, len(pixels))
-	for i := d.lineStep; i < len(pixels)-d.lineStep; i++ {
-		a, b := pixels[i-d.lineStep], pixels[i+d.lineStep]
-		steps[i] = max(a, b) - min(a, b)
+// steps returns how much the shade changes across each line. The image itself must show the change too, since
+// painting out text leaves blocks wherever JPEG has put a halo round it.
+func (d direction) steps(ground, gray []uint8) []uint8 {
+	steps := make([]uint8, len(ground))
+	for i := d.lineStep; i < len(ground)-d.lineStep; i++ {
+		before, after := i-d.lineStep, i+d.lineStep
+		if ground[before] > ground[after] {
+			before, after = after, before
+		}
+		if gray[after] > gray[before] {
+			steps[i] = min(ground[after]-ground[before], gray[after]-gray[before])
+		}
 	}
 	return steps
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"gocv.io/x/gocv"
@@ -42,8 +43,8 @@ func (m *slanet) Models() map[string]string { return m.models }
 func (m *slanet) Close() error { return m.session.Close() }
 
 func (m *slanet) Find(image gocv.Mat, dpi float64) (table.Table, error) {
-	return find(image, dpi, func(s *sheet) ([]table.Cell, error) {
-		return readInStrips(s, func(strip table.Box) ([]table.Cell, bool, error) { return m.read(s.gray, strip) })
+	return find(image, dpi, func(l *lattice) ([]table.Cell, error) {
+		return readInStrips(l, func(strip table.Box) ([]table.Cell, bool, error) { return m.read(l.gray, strip) })
 	})
 }
 
@@ -85,7 +86,7 @@ func (m *slanet) read(gray gocv.Mat, strip table.Box) (cells []table.Cell, compl
 
 // slanetInput scales a strip into the corner of the model's square, with ImageNet's normalisation.
 func slanetInput(gray gocv.Mat, strip table.Box, scale float64) (onnx.Tensor, error) {
-	region := gray.Region(image.Rect(int(strip.X0), int(strip.Y0), int(strip.X1), int(strip.Y1)))
+	region := gray.Region(image.Rect(int(strip.X0), int(strip.Y0), int(math.Ceil(strip.X1)), int(math.Ceil(strip.Y1))))
 	defer region.Close()
 	scaled := gocv.NewMat()
 	defer scaled.Close()

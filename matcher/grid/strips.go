@@ -2,7 +2,8 @@ package grid
 
 import (
 	"errors"
-	"math"
+	"image"
+	"slices"
 
 	"ocrsweep/matcher"
 	"ocrsweep/table"
@@ -18,21 +19,22 @@ const mostTokens = 250
 var errRowTooLong = errors.New("SLANet-plus ran out of tokens within one row of the table: use the image grid")
 
 // readInStrips reads a long table in strips that are cut between rows, and stacks their cells.
-func readInStrips(s *sheet, read stripReader) ([]table.Cell, error) {
-	columns := findColumns(s)
-	borders := newLattice(s, columns, findRows(s, columns)).ys
+func readInStrips(guide *lattice, read stripReader) ([]table.Cell, error) {
+	borders := guide.ys
+	// The model learnt from tight crops, and takes a wide margin for an empty row or column.
+	content := boundsOf(guide.phrases).Grow(0.6 * guide.size)
 	var cells []table.Cell
 	nextRow := 0
 	var readRows func(from, to int) error
 	readRows = func(from, to int) error {
-		strip := table.Box{Y0: math.Floor(borders[from]), X1: s.bounds().X1, Y1: math.Floor(borders[to])}
-		if to-from == 1 || (to-from)*(columns.count()+2) <= mostTokens {
-			found, complete, err := read(strip)
+		strip := table.Box{Y0: borders[from], X1: guide.bounds().X1, Y1: borders[to]}
+		if to-from == 1 || (to-from)*(guide.columns.count()+2) <= mostTokens {
+			found, complete, err := read(strip.Intersect(content))
 			if err != nil {
 				return err
 			}
 			if complete {
-				part, err := withAreas(found, strip)
+				part, err := withAreas(found, strip, guide.xs, borders[from:to+1])
 				for _, cell := range part.Cells {
 					cell.Row += nextRow
 					cells = append(cells, cell)
@@ -44,10 +46,11 @@ func readInStrips(s *sheet, read stripReader) ([]table.Cell, error) {
 				return errRowTooLong
 			}
 		}
-		if err := readRows(from, (from+to)/2); err != nil {
+		cut := guide.cutBetween(from, to)
+		if err := readRows(from, cut); err != nil {
 			return err
 		}
-		return readRows((from+to)/2, to)
+		return readRows(cut, to)
 	}
 	if err := readRows(0, len(borders)-1); err != nil {
 		return nil, err
@@ -55,8 +58,22 @@ func readInStrips(s *sheet, read stripReader) ([]table.Cell, error) {
 	return widenShortRows(cells), nil
 }
 
-// withAreas turns the model's loose boxes into areas that fill the strip.
-func withAreas(cells []table.Cell, strip table.Box) (table.Table, error) {
+// cutBetween returns the row border nearest the middle that runs through no cell, or else the middle one.
+func (l *lattice) cutBetween(from, to int) int {
+	middle := (from + to) / 2
+	for offset := range (to - from) / 2 {
+		for _, y := range []int{middle - offset, middle + offset} {
+			if !slices.ContainsFunc(l.cell[y], func(cell image.Rectangle) bool { return cell.Min.Y < y }) {
+				return y
+			}
+		}
+	}
+	return middle
+}
+
+// withAreas turns the model's loose boxes into areas that fill the strip. Where the model counts as many columns or
+// rows as the ink shows, the ink's borders xs or ys are taken, which are exact.
+func withAreas(cells []table.Cell, strip table.Box, xs, ys []float64) (table.Table, error) {
 	t, err := table.New(widenShortRows(cells))
 	if err != nil {
 		return t, err
@@ -64,7 +81,17 @@ func withAreas(cells []table.Cell, strip table.Box) (table.Table, error) {
 	if !t.HasBoxes() {
 		return table.New([]table.Cell{{Area: strip}})
 	}
-	return matcher.TruthGrid(t, strip)
+	t, err = matcher.TruthGrid(t, strip)
+	for i := range t.Cells {
+		cell := &t.Cells[i]
+		if t.Cols+1 == len(xs) {
+			cell.Area.X0, cell.Area.X1 = xs[cell.Col], xs[cell.Col+cell.ColSpan]
+		}
+		if t.Rows+1 == len(ys) {
+			cell.Area.Y0, cell.Area.Y1 = ys[cell.Row], ys[cell.Row+cell.RowSpan]
+		}
+	}
+	return t, err
 }
 
 // widenShortRows stretches the last cell of a row to the table's right edge, where no other cell is in the way.
