@@ -1,6 +1,7 @@
 package results
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -22,8 +23,10 @@ type Manifest struct {
 	Dataset Dataset `json:"dataset"`
 	// Shard is the share of the selected tables that this folder holds.
 	Shard Shard `json:"shard,omitzero"`
-	// Profile marks a run that times the same tables repeatedly, at several worker and thread counts.
-	Profile bool `json:"profile,omitempty"`
+	// Profile marks a run that times the same tables at each of Points, Rounds times.
+	Profile bool    `json:"profile,omitempty"`
+	Points  []Point `json:"points,omitempty"`
+	Rounds  int     `json:"rounds,omitempty"`
 	// Rescored marks a run made from another's stored words. It has no timings.
 	Rescored bool `json:"rescored,omitempty"`
 	// Versions holds those of ocrsweep and of the libraries that all arms share.
@@ -92,6 +95,14 @@ type Shard struct {
 	Count int `json:"count"`
 }
 
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// Point is a worker count with the threads of each worker.
+type Point struct {
+	Workers int `json:"workers"`
+	Threads int `json:"threads"`
+}
+
 // Pass is one unbroken stretch of an arm on a pool of workers. A resumed run starts a new one, so that downtime is
 // in none.
 type Pass struct {
@@ -116,6 +127,12 @@ type Load struct {
 	// GPUShare is the mean share of time in which the GPU was working.
 	GPUShare        float64 `json:"gpu_share,omitempty"`
 	GPUPeakMemoryMB float64 `json:"gpu_peak_memory_mb,omitempty"`
+}
+
+// Disturbed reports whether other load took enough of the CPUs to move a timing: over a twentieth of them, and more
+// than the tenth of one that a quiet system's daemons may use.
+func (l Load) Disturbed(hardware profiles.Hardware) bool {
+	return l.OtherCores > max(0.1, 0.05*float64(hardware.LogicalCPUs))
 }
 
 // Arm finds an arm by name. It returns nil if there is none.

@@ -93,4 +93,6 @@ type Detail struct {
 	Grid table.Table `json:"grid"`
 	// Words are in the engine's order.
 	Words []table.Word `json:"words"`
+	// Table is what a whole system returned.
+	Table *table.Table `json:"table,omitempty"`
 }

@@ -80,6 +80,15 @@ func (r *Run) Records(visit func(Record) error) error {
 	return r.firstRecords(func(record Record, _ span) error { return visit(record) })
 }
 
+// Counts says how many tables each arm has finished.
+func (r *Run) Counts() (map[string]int, error) {
+	counts := map[string]int{}
+	return counts, r.Records(func(record Record) error {
+		counts[record.Arm]++
+		return nil
+	})
+}
+
 // Tables streams each table with its records, in the order of the arms. An arm that has not reached the table is
 // missing from them, and a table that no arm has reached is passed over.
 func (r *Run) Tables(visit func(table.Sample, []Record) error) error {

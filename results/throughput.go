@@ -3,13 +3,17 @@ package results
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/montanaflynn/stats"
 
 	"ocrsweep/profiles"
 )
 
-const msPerHour = 3600e3
+// PerHour is the throughput of workers that spent paidMS between them on a number of tables.
+func PerHour(workers int, tables, paidMS float64) float64 {
+	return float64(workers) * tables / paidMS * Milliseconds(time.Hour)
+}
 
 // Throughput pools an arm's timings on one hardware, worker count, thread count and build of ocrsweep.
 type Throughput struct {
@@ -136,7 +140,7 @@ func (p *timingPool) add(record Record) {
 
 func (p *timingPool) finish(run *Run) Throughput {
 	t, tables := p.Throughput, float64(p.Tables)
-	t.TablesPerHour = float64(t.Workers) * tables / p.paidMS * msPerHour
+	t.TablesPerHour = PerHour(t.Workers, tables, p.paidMS)
 	t.PagesPerHour = t.TablesPerHour / run.Dataset.TablesPerPage()
 	// These fail only on empty input, and a pool has at least one record.
 	t.MedianMS, _ = stats.Median(p.walls)

@@ -92,6 +92,16 @@ func (w *Writer) Create(manifest Manifest, each func(add func(table.Sample) erro
 	return w.Update(func(*Manifest) {})
 }
 
+// CreateFrom is Create for a run made out of another, whose generated set it takes along.
+func (w *Writer) CreateFrom(source *Run, manifest Manifest, each func(add func(table.Sample) error) error) error {
+	if w.Run == nil && manifest.Dataset.Root == DatasetFolder && exists(source.Dir, DatasetFolder) {
+		if err := w.StoreDataset(os.DirFS(source.path(DatasetFolder))); err != nil {
+			return err
+		}
+	}
+	return w.Create(manifest, each)
+}
+
 // Resume readies an existing run for Append. It drops a torn last record, and any whose detail a power cut lost.
 func (w *Writer) Resume() error {
 	details, err := os.Stat(w.path(detailsFile))
@@ -162,6 +172,17 @@ func (w *Writer) StoreCrop(hash string, png []byte) error {
 		return err
 	}
 	return renameio.WriteFile(w.path(name), png, 0o666)
+}
+
+// CopyCrop takes over a crop if the source has it.
+func (w *Writer) CopyCrop(source *Run, hash string) error {
+	png, err := source.Crop(hash)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return w.StoreCrop(hash, png)
 }
 
 // WriteFile replaces a file of the run folder, whole or not at all.

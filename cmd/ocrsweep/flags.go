@@ -27,7 +27,14 @@ func (c choice) Set(value string) error {
 
 // choiceFlag adds a flag that takes one of choices, the first by default, and completes them in the shell.
 func choiceFlag(cmd *cobra.Command, name, usage string, choices ...string) *string {
-	value := choices[0]
+	value := optionalChoiceFlag(cmd, name, usage, choices...)
+	*value, cmd.Flags().Lookup(name).DefValue = choices[0], choices[0]
+	return value
+}
+
+// optionalChoiceFlag is a choiceFlag that is empty by default.
+func optionalChoiceFlag(cmd *cobra.Command, name, usage string, choices ...string) *string {
+	var value string
 	cmd.Flags().Var(choice{&value, choices}, name, usage)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 	return &value

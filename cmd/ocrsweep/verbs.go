@@ -12,6 +12,12 @@ func verbs() []*cobra.Command {
 		compareVerb(),
 		exportVerb(),
 		scoreVerb(),
+		sweepVerb(),
+		profileVerb(),
+		mergeVerb(),
+		rescoreVerb(),
+		enginesVerb(),
+		workerVerb(),
 		// verbs
 	}
 }

@@ -50,7 +50,9 @@ type card struct {
 }
 
 // Link leads to the card from any sheet.
-func (c card) Link() string { return fmt.Sprintf("%s#t%d", sheetName((c.Number-1)/perSheet+1), c.Number) }
+func (c card) Link() string {
+	return fmt.Sprintf("%s#t%d", sheetName((c.Number-1)/perSheet+1), c.Number)
+}
 
 func sheetName(number int) string {
 	if number == 1 {

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"ocrsweep/matcher"
+	"ocrsweep/metrics"
+	"ocrsweep/results"
+	"ocrsweep/results/report"
+	"ocrsweep/sweep"
+)
+
+func rescoreVerb() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "rescore RUN --out RUN",
+		Short:   "Match and score a run's stored words again, without OCR",
+		Example: "  ocrsweep rescore runs/engines --matcher centre --teds pubtabnet --out runs/centre",
+		Args:    cobra.ExactArgs(1),
+	}
+	out := cmd.Flags().String("out", "", "the new run's `folder`")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	rule := optionalChoiceFlag(cmd, "matcher", "how words are put into cells (default: as in the run)", sweep.Names(matcher.Rules)...)
+	variant := optionalChoiceFlag(cmd, "teds", "the TEDS variant (default: as in the run)", sweep.Names(metrics.Variants)...)
+	format := choiceFlag(cmd, "format", "how to print the result", report.Formats...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		from, err := results.Open(args[0])
+		if err != nil {
+			return err
+		}
+		run, err := sweep.Rescore(cmd.Context(), from, matcher.Rule(*rule), metrics.Variant(*variant), *out)
+		if err != nil {
+			return err
+		}
+		return printRun(cmd, run, *format)
+	}
+	return cmd
+}

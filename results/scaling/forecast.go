@@ -1,0 +1,134 @@
+package scaling
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"ocrsweep/results/inference"
+)
+
+// Workload is what a crop shows of the work in it, without OCR. Finding text takes time by the pixel, and reading it
+// by the character, for which the separate marks of ink stand in.
+type Workload struct{ Megapixels, Marks float64 }
+
+// terms are those of the model: time = a + b x megapixels + c x thousands of marks.
+func (w Workload) terms() []float64 { return []float64{1, w.Megapixels, w.Marks / 1000} }
+
+const termCount = 3
+
+// Forecast is the wall time of a sweep's pass over other tables, cold start included.
+type Forecast struct {
+	Tables  int     `json:"tables"`
+	Seconds float64 `json:"seconds"`
+	// Low and High are nil if the profile has too few documents, or only one round.
+	Low  *float64 `json:"seconds_low"`
+	High *float64 `json:"seconds_high"`
+}
+
+type observation struct {
+	document string
+	work     Workload
+	ms       float64
+}
+
+// Forecast sets that of each of an arm's points. known holds the workloads of the profiled tables.
+func (p *Profile) Forecast(arm string, known, wanted map[string]Workload) error {
+	if len(wanted) == 0 {
+		return errors.New("it has no table that can be read")
+	}
+	total := mat.NewVecDense(termCount, nil)
+	for _, id := range slices.Sorted(maps.Keys(wanted)) {
+		total.AddVec(total, mat.NewVecDense(termCount, wanted[id].terms()))
+	}
+	for _, point := range p.pointsOf(arm) {
+		var seen []observation
+		for _, id := range slices.Sorted(maps.Keys(point.tables)) {
+			work, found := known[id]
+			if !found {
+				return fmt.Errorf("the profiled table %q can no longer be cropped", id)
+			}
+			seen = append(seen, observation{point.tables[id].document, work, stat.Mean(point.tables[id].ms, nil)})
+		}
+		point.Forecast = point.forecast(seen, total)
+		point.Forecast.Tables = len(wanted)
+	}
+	return nil
+}
+
+func (p *Point) forecast(seen []observation, total *mat.VecDense) *Forecast {
+	paidMS := mat.Dot(fit(seen), total)
+	// The busy share adds the time between a worker's tables, in which they are scored and stored.
+	seconds := func(ms float64) float64 { return (p.ColdStartMS + ms/float64(p.Workers)/p.BusyShare) / 1000 }
+	forecast := &Forecast{Seconds: seconds(paidMS)}
+
+	var documents []string
+	var seenMS float64
+	for _, o := range seen {
+		documents, seenMS = append(documents, o.document), seenMS+o.ms
+	}
+	slices.Sort(documents)
+	documents = slices.Compact(documents)
+	count, rounds := float64(len(documents)), float64(len(p.RoundsPagesPerHour))
+	if count < inference.MinDocuments || rounds < 2 {
+		return forecast
+	}
+
+	// Leaving out each document in turn shows how unsure the model is, and how far a new document strays from it.
+	var totals []float64
+	var strays float64
+	for _, document := range documents {
+		model := fit(slices.DeleteFunc(slices.Clone(seen), func(o observation) bool { return o.document == document }))
+		totals = append(totals, mat.Dot(model, total))
+		var miss float64
+		for _, o := range seen {
+			if o.document == document {
+				miss += o.ms - mat.Dot(model, mat.NewVecDense(termCount, o.work.terms()))
+			}
+		}
+		strays += miss * miss
+	}
+	ofTables := math.Sqrt((count-1)*stat.PopVariance(totals, nil) + strays*paidMS/seenMS)
+	// The coming run is one more round of the machine's noise.
+	ofMachine := paidMS * stat.StdDev(p.RoundsPagesPerHour, nil) / p.PagesPerHour * math.Sqrt(1+1/rounds)
+	half := math.Hypot(studentT(count-1)*ofTables, studentT(rounds-1)*ofMachine)
+	forecast.Low, forecast.High = new(seconds(max(0, paidMS-half))), new(seconds(paidMS+half))
+	return forecast
+}
+
+// fit finds the least-squares coefficients that are none of them negative, since no part of the work saves time. With
+// three terms it can try every subset of them.
+func fit(seen []observation) *mat.VecDense {
+	times := mat.NewVecDense(len(seen), nil)
+	for i, o := range seen {
+		times.SetVec(i, o.ms)
+	}
+	best, leastError := mat.NewVecDense(termCount, nil), math.Inf(1)
+	for _, subset := range [][]int{{0}, {1}, {2}, {0, 1}, {0, 2}, {1, 2}, {0, 1, 2}} {
+		design := mat.NewDense(len(seen), len(subset), nil)
+		for i, o := range seen {
+			for j, term := range subset {
+				design.Set(i, j, o.work.terms()[term])
+			}
+		}
+		var coefficients, residuals mat.VecDense
+		if len(seen) < len(subset) || coefficients.SolveVec(design, times) != nil || mat.Min(&coefficients) < 0 {
+			continue
+		}
+		residuals.MulVec(design, &coefficients)
+		residuals.SubVec(times, &residuals)
+		if miss := residuals.Norm(2); miss < leastError {
+			leastError = miss
+			best.Zero()
+			for j, term := range subset {
+				best.SetVec(term, coefficients.AtVec(j))
+			}
+		}
+	}
+	return best
+}

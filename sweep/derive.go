@@ -1,0 +1,85 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ocrsweep/matcher"
+	"ocrsweep/metrics"
+	"ocrsweep/results"
+	"ocrsweep/results/merge"
+	"ocrsweep/table"
+)
+
+// Merge joins shards into a new run in dir, with its report.
+func Merge(shardDirs []string, dir string) (*results.Run, error) {
+	shards, err := merge.Open(shardDirs)
+	if err != nil {
+		return nil, err
+	}
+	return derive(dir, func(out *results.Writer) error { return merge.Into(out, shards) })
+}
+
+// Rescore matches and scores a run's stored words again, into a new run in dir. An empty rule or variant stays as
+// it was. The new run has no timings, since nothing was timed.
+func Rescore(ctx context.Context, from *results.Run, rule matcher.Rule, variant metrics.Variant, dir string) (*results.Run, error) {
+	if rule != "" && from.Varied == "matcher" {
+		return nil, fmt.Errorf("%s varies the matcher, so one rule would make its arms the same", from.Dir)
+	}
+	manifest := from.Manifest
+	manifest.Rescored, manifest.Profile, manifest.Arms = true, false, slices.Clone(from.Arms)
+	manifest.Passes, manifest.Points, manifest.Rounds = nil, nil, 0
+	manifest.Experiment.TEDS = cmp.Or(string(variant), manifest.Experiment.TEDS)
+	if rule != "" {
+		manifest.Experiment.Matcher = results.Values{string(rule)}
+		for i := range manifest.Arms {
+			manifest.Arms[i].Settings.Matcher = string(rule)
+		}
+	}
+	return derive(dir, func(out *results.Writer) error {
+		if err := out.CreateFrom(from, manifest, from.Samples); err != nil {
+			return err
+		}
+		return from.Tables(func(sample table.Sample, records []results.Record) error {
+			for _, record := range records {
+				if err := rescore(from, out, sample, record); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	})
+}
+
+func rescore(from *results.Run, out *results.Writer, sample table.Sample, record results.Record) error {
+	s := scorer{*out.Arm(record.Arm), metrics.Variant(out.Experiment.TEDS)}
+	detail, err := from.Detail(record)
+	if err != nil {
+		return err
+	}
+	var read table.Table
+	if detail.Table != nil {
+		read = *detail.Table
+	} else if record.Status == results.OK {
+		read = matcher.Match(detail.Grid, detail.Words, matcher.Rule(s.arm.Settings.Matcher))
+	}
+	record.Timing = nil
+	s.score(&record, sample, detail, read)
+	return errors.Join(out.Append(record, detail), out.CopyCrop(from, record.CropHash))
+}
+
+// derive makes a run out of others, without OCR.
+func derive(dir string, fill func(*results.Writer) error) (_ *results.Run, err error) {
+	out, err := results.Lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, out.Close()) }()
+	if err := fill(out); err != nil {
+		return nil, err
+	}
+	return out.Run, WriteReport(out)
+}

@@ -1,0 +1,60 @@
+package sweep
+
+import (
+	"time"
+
+	"ocrsweep/results"
+	"ocrsweep/table"
+)
+
+// Runner and worker speak gob over two pipes of their own, since native libraries write to standard output.
+// The runner sends an assignment and gets a greeting. Then, for each table.Sample, it gets a reply before the engine
+// starts, so that a table that hangs or crashes still has its crop and grid on record, and a reply with Done set.
+const (
+	requestsFD = 3
+	repliesFD  = 4
+)
+
+// WorkerVerb is the hidden command that makes the binary a worker. It must lead to Serve.
+const WorkerVerb = "worker"
+
+type assignment struct {
+	Cropper
+	ModelFolder string
+	// AnyPDF is a file of the dataset with which to start the renderer, if it has PDFs.
+	AnyPDF string
+}
+
+type greeting struct {
+	Facts results.EngineFacts
+	Error string
+}
+
+type reply struct {
+	// Staged is nil in the reply that follows one with it.
+	Staged *staged
+	Done   *done
+}
+
+// staged is what is fixed before the engine starts.
+type staged struct {
+	Detail                    results.Detail
+	CropHash, GridHash        string
+	StagesMS                  map[string]float64
+	UnbilledWall, UnbilledCPU time.Duration
+	// CPU is what the stages so far have used, which is not the engine's.
+	CPU time.Duration
+}
+
+type done struct {
+	// Unreadable blames Error on the input, not on the arm.
+	Unreadable bool
+	Error      string
+
+	Words                 []table.Word
+	Table                 table.Table
+	Usage                 results.Usage
+	Route                 string
+	EngineWall, EngineCPU time.Duration
+	StagesMS              map[string]float64
+}

@@ -1,0 +1,62 @@
+package sweep
+
+import (
+	"io"
+	"slices"
+
+	"gocv.io/x/gocv"
+
+	"ocrsweep/results"
+	"ocrsweep/results/report"
+	"ocrsweep/results/summary"
+	"ocrsweep/table"
+)
+
+// WriteReport stores the crops that the report shows, and then the report. Storing every crop would double the
+// size of the dataset for each run.
+func WriteReport(run *results.Writer) error {
+	featured, err := summary.Featured(run.Run)
+	if err != nil {
+		return err
+	}
+	err = run.Tables(func(sample table.Sample, records []results.Record) error {
+		if !slices.Contains(featured, sample.ID) {
+			return nil
+		}
+		for _, record := range records {
+			if err := storeCrop(run, sample, record); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	all, err := summary.Of([]*results.Run{run.Run}, summary.Options{})
+	if err != nil {
+		return err
+	}
+	return run.WriteFile(results.ReportFile, func(file io.Writer) error { return report.Write(file, "html", all) })
+}
+
+// storeCrop makes a record's crop again. If the dataset has moved or changed, the report goes without the picture.
+func storeCrop(run *results.Writer, sample table.Sample, record results.Record) error {
+	if _, err := run.Crop(record.CropHash); err == nil || record.CropHash == "" {
+		return nil
+	}
+	crop, err := CropperOf(run.Run, *run.Arm(record.Arm)).Crop(sample)
+	if err != nil {
+		return nil //nolint:nilerr // See above.
+	}
+	defer crop.Close()
+	if hash, err := CropHash(crop.Mat); err != nil || hash != record.CropHash {
+		return err
+	}
+	png, err := gocv.IMEncode(gocv.PNGFileExt, crop.Mat)
+	if err != nil {
+		return err
+	}
+	defer png.Close()
+	return run.StoreCrop(record.CropHash, png.GetBytes())
+}

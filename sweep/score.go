@@ -1,0 +1,72 @@
+package sweep
+
+import (
+	"maps"
+
+	"ocrsweep/datasets"
+	"ocrsweep/datasets/preprocess"
+	"ocrsweep/matcher"
+	"ocrsweep/metrics"
+	"ocrsweep/results"
+	"ocrsweep/table"
+)
+
+// scorer turns what an arm read into a record, outside the timed span.
+type scorer struct {
+	arm     results.Arm
+	variant metrics.Variant
+}
+
+// record starts a sample's record, without outcome or scores.
+func (s scorer) record(sample table.Sample) results.Record {
+	record := results.Record{
+		Arm: s.arm.Name, Table: sample.ID, Document: sample.Document, Page: sample.Source.Page, Tags: sample.Tags, Weight: sample.Weight,
+	}
+	if s.arm.Settings.Degrade != preprocess.None {
+		record.Tags = map[string]string{}
+		maps.Copy(record.Tags, sample.Tags)
+		record.Tags[datasets.TagOrigin] = "simulated-scan"
+	}
+	return record
+}
+
+// score fills in the extracted table and its scores. For a record that is not OK, read is the empty table.
+func (s scorer) score(record *results.Record, sample table.Sample, detail results.Detail, read table.Table) {
+	record.Cells, record.Shape, record.HTML = sample.Cells(), metrics.ShapeOf(read, sample.Cells()), ""
+	if record.Status == results.OK {
+		record.HTML = read.HTML()
+	}
+	if sample.Truth == nil {
+		record.Cells = len(detail.Grid.Cells)
+		if s.arm.Facts.WholeSystem {
+			record.Cells = len(read.Cells)
+		}
+		return
+	}
+
+	truth := *sample.Truth
+	scores := metrics.Score(truth, read, detail.Words, s.variant)
+	if record.Status != results.OK {
+		scores.TEDS, scores.TEDSStructure = 0, 0
+	}
+	record.TEDS, record.TEDSStructure, record.Counts, record.Tau = &scores.TEDS, &scores.TEDSStructure, &scores.Counts, scores.Tau
+	if len(detail.Grid.Cells) == 0 {
+		return
+	}
+	record.Floor = s.tedsWith(truth, detail.Grid, nil)
+	if words := trueWords(sample); len(words) > 0 {
+		record.Ceiling = s.tedsWith(truth, detail.Grid, detail.Transform.Words(words))
+	}
+}
+
+func (s scorer) tedsWith(truth, grid table.Table, words []table.Word) *float64 {
+	teds, _ := metrics.TEDS(truth, matcher.Match(grid, words, matcher.Rule(s.arm.Settings.Matcher)), s.variant)
+	return &teds
+}
+
+func trueWords(sample table.Sample) []table.Word {
+	if len(sample.Words) > 0 {
+		return sample.Words
+	}
+	return matcher.TrueWords(*sample.Truth)
+}
