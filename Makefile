@@ -2,7 +2,24 @@
 
 NATIVE      ?= $(CURDIR)/.native
 TOOLS       ?= $(CURDIR)/.tools
-ENVIRONMENT ?= environment.yml
+PREFIX      ?= $(HOME)/.local
+# A prefix that has CUDA keeps it until another environment is asked for.
+ENVIRONMENT ?= environment$(if $(wildcard $(NATIVE)/lib/libonnxruntime_providers_cuda.so),.gpu).yml
+
+ifneq ($(words $(NATIVE) $(TOOLS)),2)
+$(error cgo and conda cannot use a path with spaces: move the checkout, or set NATIVE and TOOLS to folders without any)
+endif
+
+SETUP := $(NATIVE)/.installed
+
+# Go has GOTOOLCHAIN since 1.21, from when it fetches the version that go.mod asks for.
+ifeq ($(and $(shell go env GOTOOLCHAIN 2>/dev/null),$(shell command -v $(CXX))),)
+SETUP += $(TOOLS)/compilers/.installed
+COMPILER_VARIABLES := PATH CC CXX
+export PATH := $(TOOLS)/compilers/bin:$(PATH)
+export CC   := $(TOOLS)/compilers/bin/cc
+export CXX  := $(TOOLS)/compilers/bin/c++
+endif
 
 export PKG_CONFIG_PATH := $(NATIVE)/lib/pkgconfig
 export PKG_CONFIG      := $(NATIVE)/bin/pkg-config
@@ -15,7 +32,7 @@ export GOFLAGS         := -trimpath
 
 .PHONY: build demo test lint models env
 
-build: $(NATIVE)/.installed
+build: $(SETUP)
 	go build -o bin/ocrsweep ./cmd/ocrsweep
 
 models: build
@@ -28,16 +45,26 @@ demo: models
 test: models
 	go test -timeout 40m ./...
 
-lint: $(NATIVE)/.installed $(TOOLS)/lint/.installed
-	$(TOOLS)/lint/bin/golangci-lint run ./...
-	go vet ./...
+lint: $(SETUP) $(TOOLS)/lint/.installed
+	PATH="$(TOOLS)/lint/bin:$$PATH" scripts/lint.sh
+
+install: models $(TOOLS)/bundle/.installed
+	PATH="$(TOOLS)/bundle/bin:$$PATH" scripts/install.sh bin/ocrsweep $(NATIVE) "$(DESTDIR)$(PREFIX)"
+
+dist: models $(TOOLS)/bundle/.installed
+	rm -rf dist/ocrsweep
+	PATH="$(TOOLS)/bundle/bin:$$PATH" scripts/bundle.sh bin/ocrsweep $(NATIVE) dist/ocrsweep
+	tar -C dist --owner=0 --group=0 -czf dist/ocrsweep-linux-$$(uname -m).tar.gz ocrsweep
+	rm -rf dist/ocrsweep
 
 # For running the go command directly: eval "$(make -s env)"
-env: $(NATIVE)/.installed
-	@$(foreach name,PKG_CONFIG_PATH PKG_CONFIG CGO_ENABLED CGO_CFLAGS CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS,echo "export $(name)='$($(name))'";)
+env: $(SETUP)
+	@$(foreach name,PKG_CONFIG_PATH PKG_CONFIG CGO_ENABLED CGO_CFLAGS CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS $(COMPILER_VARIABLES),echo "export $(name)='$($(name))'";)
 
-$(NATIVE)/.installed: $(ENVIRONMENT)
-	scripts/conda-prefix.sh $< $(@D)
+# The script compares contents, since a file's age does not say whether it is the one that was installed.
+.PHONY: always install dist
+$(NATIVE)/.installed: $(ENVIRONMENT) always
+	@scripts/conda-prefix.sh $< $(@D)
 
-$(TOOLS)/lint/.installed: environment.lint.yml
-	scripts/conda-prefix.sh $< $(@D)
+$(TOOLS)/%/.installed: environment.%.yml always
+	@scripts/conda-prefix.sh $< $(@D)

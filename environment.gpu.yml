@@ -12,5 +12,4 @@ dependencies:
   - cuda-cudart
   - libcublas
   - libcufft
-  - libcurand
   - cudnn=9

@@ -19,9 +19,7 @@ fetch_micromamba() {
 		mv "$tools/micromamba.part" "$tools/micromamba"
 }
 
-# A fresh checkout makes the file newer than the prefix without changing it.
 if cmp -s "$environment" "$prefix/.installed"; then
-	touch "$prefix/.installed"
 	exit 0
 fi
 
@@ -33,8 +31,15 @@ if [ "$installer" = "$tools/micromamba" ] && [ ! -x "$installer" ] && ! fetch_mi
 fi
 
 echo "Installing $environment into $prefix" >&2
+# A CUDA build can then be installed where there is no driver, as in a container build.
+export CONDA_OVERRIDE_CUDA="${CONDA_OVERRIDE_CUDA-12.9}"
 if [ -d "$prefix/conda-meta" ]; then
-	"$installer" env update --quiet --prune --prefix "$prefix" --file "$environment" </dev/null >&2
+	rm -f "$prefix/.installed"
+	"$installer" env update --quiet --prune --prefix "$prefix" --file "$environment" </dev/null >&2 || {
+		# micromamba's update fails without a word, and its create says why.
+		echo "$prefix could not be updated to $environment: delete it and run make again." >&2
+		exit 1
+	}
 else
 	"$installer" env create --quiet --yes --prefix "$prefix" --file "$environment" >&2
 fi

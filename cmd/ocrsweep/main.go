@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"ocrsweep/internal/version"
 )
 
 const (
@@ -29,6 +31,7 @@ func run(ctx context.Context, stdout, stderr io.Writer, args []string) int {
 	root := &cobra.Command{
 		Use:           "ocrsweep",
 		Short:         "Find which OCR engine, on which hardware, reads your tables best for the money",
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

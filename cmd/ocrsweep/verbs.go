@@ -18,6 +18,7 @@ func verbs() []*cobra.Command {
 		rescoreVerb(),
 		enginesVerb(),
 		workerVerb(),
+		doctorVerb(),
 		// verbs
 	}
 }
