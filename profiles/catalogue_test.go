@@ -67,6 +67,7 @@ func TestOwnFileOverridesAndExtends(t *testing.T) {
 func TestFileAsASpreadsheetSavesIt(t *testing.T) {
 	for _, content := range []string{
 		"\ufeffItem,USD\r\nrack,$0.25\r\n,\r\n",
+		"item,usd\rrack,0.25\r",
 		"Our prices;\n\nitem;usd\nrack;0,25\n",
 		"\xff\xfei\x00t\x00e\x00m\x00\t\x00u\x00s\x00d\x00\n\x00r\x00a\x00c\x00k\x00\t\x00.\x002\x005\x00",
 	} {
@@ -80,6 +81,8 @@ func TestFileAsASpreadsheetSavesIt(t *testing.T) {
 func TestBadFileNamesItsFault(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                   "no header",
+		"item,usd\n":                         "no prices",
+		"item;usd\nrack;1.250":               "thousands",
 		"item,usd\nrack,NaN":                 `line 2: usd is "NaN"`,
 		"item,usd\nrack,-1":                  `usd is "-1"`,
 		"item,usd\nrack,0,25":                "more fields than the header",

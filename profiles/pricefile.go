@@ -1,40 +1,46 @@
 package profiles
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Beyond this, a number in a price file is a slip.
 const largestAmount = 1e6
 
+var maybeThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
+
 // parsePrices adds the rows of a CSV file to a catalogue. A row that names a known item replaces it, and keeps
 // the unit and the hardware that it leaves blank.
 func parsePrices(data []byte, catalogue Catalogue) (Catalogue, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFKC), data)
 	if err != nil {
 		return nil, err
 	}
-	reader, header, err := findHeader(text)
+	reader, header, err := findHeader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	if err != nil {
 		return nil, err
 	}
 	var seen Catalogue
 	for {
 		fields, err := reader.Read()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF) && len(seen) == 0:
+			return nil, errors.New("no prices below the header")
+		case errors.Is(err, io.EOF):
 			return catalogue, nil
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		line, _ := reader.FieldPos(0)
@@ -63,9 +69,9 @@ func parsePrices(data []byte, catalogue Catalogue) (Catalogue, error) {
 }
 
 // findHeader returns a reader that stands after the row with the columns item and usd.
-func findHeader(text []byte) (*csv.Reader, []string, error) {
+func findHeader(text string) (*csv.Reader, []string, error) {
 	for _, delimiter := range ",;\t" {
-		reader := csv.NewReader(bytes.NewReader(text))
+		reader := csv.NewReader(strings.NewReader(text))
 		reader.Comma, reader.Comment, reader.FieldsPerRecord = delimiter, '#', -1
 		reader.TrimLeadingSpace = delimiter != '\t'
 		for header, err := reader.Read(); err == nil; header, err = reader.Read() {
@@ -131,6 +137,9 @@ func (r priceRow) number(column string, value *float64) error {
 	}
 	digits := strings.TrimSpace(strings.Trim(text, "$"))
 	if r.decimalComma {
+		if maybeThousands.MatchString(digits) {
+			return fmt.Errorf("%s is %q, where the point may mark thousands: leave it out, or write a decimal comma", column, text)
+		}
 		digits = strings.Replace(digits, ",", ".", 1)
 	}
 	parsed, err := strconv.ParseFloat(digits, 64)
