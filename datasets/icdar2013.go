@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -164,7 +163,7 @@ func (t icdarTable) sample(regions icdarFile, sizes []pages.Size) (table.Sample,
 	if err != nil {
 		return table.Sample{}, err
 	}
-	mendBoxes(truth.Cells)
+	mendBoxes(truth)
 	if region = textHull(truth.Cells); region.Empty() {
 		return table.Sample{}, errors.New("no cell has a box")
 	}
@@ -197,45 +196,4 @@ func textHull(cells []table.Cell) (box table.Box) {
 		}
 	}
 	return box
-}
-
-// renumber makes rows or columns count from 0, and drops the numbers that no cell uses.
-func renumber(cells []table.Cell, place func(*table.Cell) (start *int, span int)) {
-	startOf := func(cell table.Cell) int {
-		start, _ := place(&cell)
-		return *start
-	}
-	slices.SortStableFunc(cells, func(a, b table.Cell) int { return cmp.Compare(startOf(a), startOf(b)) })
-	var unused, end int
-	for i := range cells {
-		start, span := place(&cells[i])
-		if i == 0 || *start > end {
-			unused, end = unused+*start-end, *start
-		}
-		end = max(end, *start+span)
-		*start -= unused
-	}
-}
-
-// mendBoxes replaces a mistyped axis of a text box by the extent of the other cells in its column or row.
-func mendBoxes(cells []table.Cell) {
-	type lane struct{ start, span int }
-	rows, cols := map[lane]table.Box{}, map[lane]table.Box{}
-	for _, cell := range cells {
-		if row, col := (lane{cell.Row, cell.RowSpan}), (lane{cell.Col, cell.ColSpan}); !cell.TextBox.Empty() {
-			rows[row], cols[col] = rows[row].Union(cell.TextBox), cols[col].Union(cell.TextBox)
-		}
-	}
-	for i, cell := range cells {
-		box := &cells[i].TextBox
-		if col := cols[lane{cell.Col, cell.ColSpan}]; box.Width() == 0 {
-			box.X0, box.X1 = col.X0, col.X1
-		}
-		if row := rows[lane{cell.Row, cell.RowSpan}]; box.Height() == 0 {
-			box.Y0, box.Y1 = row.Y0, row.Y1
-		}
-		if cell.Text == "" || box.Empty() {
-			*box = table.Box{}
-		}
-	}
 }

@@ -70,7 +70,7 @@ func readOwn(r *reader) error {
 	r.info.PageSeconds = head.PageSeconds
 	if f.only == "" {
 		r.info.Pages = max(r.info.Pages, head.Pages)
-		f.reportStrayTruth()
+		f.reportUnused()
 	}
 	return nil
 }
@@ -218,13 +218,17 @@ func (f *folder) readTruth(candidates []string) (table.Table, error) {
 	return truth, nil
 }
 
-// reportStrayTruth finds truth whose page is missing or misnamed.
-func (f *folder) reportStrayTruth() {
+// reportUnused names the files that look meant for the dataset and are not in it.
+func (f *folder) reportUnused() {
 	notes := []string{"readme", "license", "licence", "source", "notes", "changelog"}
 	for _, file := range f.files {
-		name := stem(file)
-		if slices.Contains(f.truths[name], file) && !f.claimed[name] && !slices.Contains(notes, strings.ToLower(path.Base(name))) {
+		switch name, extension := stem(file), strings.ToLower(path.Ext(file)); {
+		case slices.Contains(f.truths[name], file) && !f.claimed[name] && !slices.Contains(notes, strings.ToLower(path.Base(name))):
 			f.leaveOut(file, "", errors.New("no table has this truth: its page is missing, or the names differ"))
+		case slices.Contains([]string{".bmp", ".gif", ".webp", ".heic", ".avif", ".jp2"}, extension):
+			f.leaveOut(file, "", errors.New("this kind of image is not read: save it as PNG"))
+		case slices.Contains([]string{".xls", ".ods", ".numbers"}, extension) && len(f.truths[name]) == 0:
+			f.leaveOut(file, "", errors.New("this kind of spreadsheet is not read: save it as XLSX"))
 		}
 	}
 }

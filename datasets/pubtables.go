@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ const (
 	wordsSuffix = "_words.json"
 	// pubTablesMargin, in pixels, is less than the space above a table, so that its caption stays out.
 	pubTablesMargin = 2
+	// maxPubTablesBoxes bounds a table's objects and its words, since each is held against every row or cell.
+	maxPubTablesBoxes = 20_000
 )
 
 type vocFile struct {
@@ -63,16 +66,17 @@ func readPubTables(r *reader) error {
 		}
 		image, _ := r.find(path.Join(top, "images", path.Base(cmp.Or(labels.Filename, name+".jpg"))))
 		sample := articleSample("pubtables-1m", image)
+		if max(len(labels.Objects), len(words)) > maxPubTablesBoxes {
+			r.leaveOut(file, sample.ID, fmt.Errorf("the objects or the words pass the limit of %d", maxPubTablesBoxes))
+			continue
+		}
 		truth, err := labels.grid()
 		if err != nil {
 			r.leaveOut(file, sample.ID, err)
 			continue
 		}
 		sample.Words, sample.Truth = fillCells(truth.Cells, words), &truth
-		sample.Source.Region = textHull(truth.Cells)
-		for _, box := range labels.boxes("table") {
-			sample.Source.Region = sample.Source.Region.Union(box)
-		}
+		sample.Source.Region = textHull(truth.Cells).Union(union(labels.boxes("table")))
 		if split := path.Base(path.Dir(file)); slices.Contains([]string{"train", "val", "test"}, split) {
 			sample.Tags["split"] = split
 		}

@@ -7,19 +7,6 @@ import (
 	"ocrsweep/table"
 )
 
-func readAll(t testing.TB, path string) ([]table.Sample, Info) {
-	t.Helper()
-	var samples []table.Sample
-	info, err := Read(path, func(s table.Sample) error {
-		samples = append(samples, s)
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return samples, info
-}
-
 func TestPublicSetsHaveTheirPublishedCounts(t *testing.T) {
 	for _, want := range []struct {
 		path, format string
@@ -47,5 +34,34 @@ func TestPublicSetsHaveTheirPublishedCounts(t *testing.T) {
 		if info.Format != want.format || info.Pages != want.pages || buckets != want.buckets || len(info.Problems) > 0 {
 			t.Errorf("%s: got %+v with buckets %v, want %+v", want.path, info, buckets, want)
 		}
+	}
+}
+
+func TestICDARFaultsAreMended(t *testing.T) {
+	samples, _ := readAll(t, realdata.Path(t, "icdar2013"))
+	byID, withText := map[string]table.Sample{}, 0
+	for _, s := range samples {
+		byID[s.ID] = s
+		for _, cell := range s.Truth.Cells {
+			if cell.Text == "" {
+				continue
+			}
+			withText++
+			if cell.TextBox.Empty() || cell.TextBox.Grow(pdfMargin-0.01).Union(s.Source.Region) != s.Source.Region {
+				t.Errorf("%s: %q is at %v, and the crop at %v", s.ID, cell.Text, cell.TextBox, s.Source.Region)
+			}
+		}
+	}
+	if withText != 14114 {
+		t.Errorf("%d cells have text", withText)
+	}
+	if got, want := byID["eu-015-t1"].Source.Region, (table.Box{X0: 55, Y0: 85, X1: 361, Y1: 308}); got.IoU(want) < 0.99 {
+		t.Errorf("the table on the rotated page is at %v, want %v", got, want)
+	}
+	if cols := byID["us-035a-t2"].Truth.Cols; cols != 6 {
+		t.Errorf("three regions side by side gave %d columns", cols)
+	}
+	if rows := byID["us-040-t1"].Truth.Rows; rows != 7 {
+		t.Errorf("a skipped row number gave %d rows", rows)
 	}
 }

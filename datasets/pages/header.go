@@ -12,62 +12,69 @@ import (
 	"github.com/bep/imagemeta"
 )
 
-var errDamagedImage = errors.New("the file is damaged or is not a PNG, JPEG or TIFF image")
+var (
+	errDamagedImage  = errors.New("the file is damaged or is not a PNG, JPEG or TIFF image")
+	errDamagedPixels = errors.New("the image's pixels are damaged or cut short")
+)
 
 // orientation is EXIF's and TIFF's number for how stored pixels are turned or mirrored for display.
 type orientation int
 
-func (o orientation) display(width, height int) Size {
-	if o >= 5 && o <= 8 {
-		width, height = height, width
+func (o orientation) swapsAxes() bool { return o >= 5 && o <= 8 }
+
+// storedPage is a page as it lies in its file.
+type storedPage struct {
+	width, height int
+	turn          orientation
+}
+
+func (p storedPage) displayed() Size {
+	if p.turn.swapsAxes() {
+		return Size{float64(p.height), float64(p.width)}
 	}
-	return Size{float64(width), float64(height)}
+	return Size{float64(p.width), float64(p.height)}
 }
 
 // header is what an image file says before its pixels.
 type header struct {
-	// format is "png", "jpeg" or "tiff", going by the content and not the name.
-	format string
-	sizes  []Size
-	// exif is the turn that is left to do after decoding. OpenCV turns a TIFF by itself.
-	exif orientation
+	// tiff goes by the content and not by the name.
+	tiff  bool
+	pages []storedPage
 }
 
-func readHeader(path string) (header, error) {
+func readHeader(path string) (h header, err error) {
 	file, _, err := open(path)
 	if err != nil {
 		return header{}, err
 	}
 	defer file.Close()
-	return parseHeader(file)
-}
-
-func parseHeader(file interface {
-	io.ReadSeeker
-	io.ReaderAt
-}) (h header, err error) {
-	if order := tiffByteOrder(file); order != nil {
-		h.format = "tiff"
-		if h.sizes, err = tiffSizes(file, order); err != nil {
-			return header{}, err
-		}
+	var magic [2]byte
+	_, _ = file.ReadAt(magic[:], 0)
+	if h.tiff = string(magic[:]) == "II" || string(magic[:]) == "MM"; h.tiff {
+		h.pages, err = tiffPages(path)
 	} else {
-		config, format, err := image.DecodeConfig(bufio.NewReader(file))
-		if err != nil || (format != "png" && format != "jpeg") {
-			return header{}, errDamagedImage
-		}
-		exif := exifOrientation(file, format)
-		h = header{format, []Size{exif.display(config.Width, config.Height)}, exif}
+		h.pages, err = singlePage(file)
 	}
-	for i, size := range h.sizes {
-		if size.Box().Empty() {
+	if err != nil {
+		return header{}, err
+	}
+	for i, page := range h.pages {
+		if page.width < 1 || page.height < 1 {
 			return header{}, errDamagedImage
 		}
-		if err := checkPixels(size.Width, size.Height); err != nil {
+		if err := checkPixels(float64(page.width), float64(page.height)); err != nil {
 			return header{}, fmt.Errorf("page %d: %w", i+1, err)
 		}
 	}
 	return h, nil
+}
+
+func singlePage(file io.ReadSeeker) ([]storedPage, error) {
+	config, format, err := image.DecodeConfig(bufio.NewReader(file))
+	if err != nil || (format != "png" && format != "jpeg") {
+		return nil, errDamagedImage
+	}
+	return []storedPage{{config.Width, config.Height, exifOrientation(file, format)}}, nil
 }
 
 // exifOrientation treats damaged metadata as viewers do: as absent.

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"errors"
+	"math"
 	"os"
 
 	"gocv.io/x/gocv"
@@ -14,11 +15,11 @@ func cropImage(path string, source table.Source) (Image, error) {
 	if err != nil {
 		return Image{}, err
 	}
-	if err := CheckPage(source.Page, len(header.sizes)); err != nil {
+	if err := CheckPage(source.Page, len(header.pages)); err != nil {
 		return Image{}, err
 	}
-	size := header.sizes[source.Page-1]
-	region, err := pixelsOf(source.Region, size, table.Identity)
+	stored := header.pages[source.Page-1]
+	region, err := pixelsOf(source.Region, stored.displayed(), table.Identity)
 	if err != nil {
 		return Image{}, err
 	}
@@ -28,8 +29,11 @@ func cropImage(path string, source table.Source) (Image, error) {
 	}
 	defer page.Close()
 	// A region outside the pixels would abort the process.
-	if page.Empty() || size != (Size{float64(page.Cols()), float64(page.Rows())}) {
-		return Image{}, errors.New("the image's pixels are damaged or cut short")
+	if page.Cols() != stored.width || page.Rows() != stored.height {
+		return Image{}, errDamagedPixels
+	}
+	if err := turnUpright(&page, stored.turn); err != nil {
+		return Image{}, err
 	}
 	view := page.Region(region)
 	defer view.Close()
@@ -44,42 +48,36 @@ func cropImage(path string, source table.Source) (Image, error) {
 	return crop, nil
 }
 
-// decode returns an upright page with its own depth and channels. The Mat is empty when decoding fails.
-func decode(path string, h header, page int) (gocv.Mat, error) {
-	if h.format == "tiff" {
-		if mats := gocv.IMReadMulti_WithParams(path, page-1, 1, gocv.IMReadUnchanged); len(mats) == 1 {
-			return mats[0], nil
-		}
-		return gocv.NewMat(), nil
+// decode returns a page as it is stored, with its own depth and channels. The Mat may be empty when decoding fails.
+func decode(path string, h header, number int) (gocv.Mat, error) {
+	if h.tiff {
+		return decodeTIFF(path, number, h.pages[number-1])
 	}
 	// Given a path, OpenCV would fill the rest of a JPEG that is cut short with grey.
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return gocv.Mat{}, err
 	}
-	mat, err := gocv.IMDecode(data, gocv.IMReadUnchanged)
-	if err != nil || mat.Empty() {
-		return mat, err
-	}
-	if h.exif >= 5 && h.exif <= 8 {
-		err = gocv.Transpose(mat, &mat)
+	return gocv.IMDecode(data, gocv.IMReadUnchanged)
+}
+
+func turnUpright(mat *gocv.Mat, turn orientation) (err error) {
+	if turn.swapsAxes() {
+		err = gocv.Transpose(*mat, mat)
 	}
 	const topBottom, leftRight, both = 0, 1, -1
 	flips := map[orientation]int{2: leftRight, 3: both, 4: topBottom, 6: leftRight, 7: both, 8: topBottom}
-	if flip, ok := flips[h.exif]; ok {
-		err = errors.Join(err, gocv.Flip(mat, &mat, flip))
+	if flip, ok := flips[turn]; ok {
+		err = errors.Join(err, gocv.Flip(*mat, mat, flip))
 	}
-	return mat, err
+	return err
 }
 
 // toBGR returns a continuous 8-bit copy with three channels.
 func toBGR(source gocv.Mat) (gocv.Mat, error) {
-	const depthBits = 7
-	scale, known := map[gocv.MatType]float32{
-		gocv.MatTypeCV8U: 1, gocv.MatTypeCV16U: 1.0 / 257, gocv.MatTypeCV32F: 255,
-	}[source.Type()&depthBits]
-	if !known || source.Channels() == 2 {
-		return gocv.Mat{}, errors.New("this kind of pixel is not supported: save the image with 8 or 16 bits")
+	var scale float32 = 1
+	if source.ElemSize() > source.Channels() {
+		scale = float32(math.MaxUint8) / math.MaxUint16
 	}
 	mat := gocv.NewMat()
 	err := source.ConvertToWithParams(&mat, gocv.MatTypeCV8U, scale, 0)

@@ -77,7 +77,11 @@ func Sizes(path string) ([]Size, error) {
 		return pdfSizes(path)
 	}
 	header, err := readHeader(path)
-	return header.sizes, err
+	var sizes []Size
+	for _, page := range header.pages {
+		sizes = append(sizes, page.displayed())
+	}
+	return sizes, err
 }
 
 // CheckPage refuses a page number that a file of count pages does not have.

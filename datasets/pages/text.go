@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 
@@ -19,8 +18,6 @@ const (
 	wordGap, lineGap = 0.3, 1.0
 	// lineEndHyphen is what PDFium reports for a hyphen that ends a line.
 	lineEndHyphen = 2
-	// scanCover is the share of a page that an image must cover to be taken for a scan of it.
-	scanCover = 0.8
 )
 
 // Words returns the text layer of a page, in points. An image has none. A Line ends at a wide gap, so that it seldom
@@ -30,26 +27,6 @@ func Words(path string, page int) ([]table.Word, error) {
 		return nil, nil
 	}
 	return withPDF(path, func(doc document) ([]table.Word, error) { return doc.words(page) })
-}
-
-// IsScan reports whether a page is a picture of its text: an image, a PDF page with no text layer, or one that an
-// image fills, as when OCR has added hidden text to a scan.
-func IsScan(path string, page int) (bool, error) {
-	if !IsPDF(path) {
-		return true, nil
-	}
-	return withPDF(path, func(doc document) (bool, error) {
-		view, err := doc.view(page)
-		if err != nil {
-			return false, err
-		}
-		cover, err := doc.imageCover(page, view)
-		if err != nil || cover >= scanCover {
-			return err == nil, err
-		}
-		words, err := doc.words(page)
-		return err == nil && len(words) == 0, err
-	})
 }
 
 // view maps a page's own coordinates to those of the page as displayed.
@@ -86,34 +63,6 @@ func (d document) view(number int) (view, error) {
 		(x[1] - x[0]) / step, (x[2] - x[0]) / step, x[0],
 		(y[1] - y[0]) / step, (y[2] - y[0]) / step, y[0],
 	}}, nil
-}
-
-// imageCover returns the share of the page under images. They are added up, since scanners may store strips.
-func (d document) imageCover(number int, v view) (float64, error) {
-	objects, err := d.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: d.page(number)})
-	if err != nil {
-		return 0, err
-	}
-	var covered float64
-	for i := range objects.Count {
-		object, err := d.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: d.page(number), Index: i})
-		if err != nil {
-			return 0, err
-		}
-		kind, err := d.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil {
-			return 0, err
-		}
-		if kind.Type != enums.FPDF_PAGEOBJ_IMAGE {
-			continue
-		}
-		bounds, err := d.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject})
-		if err != nil {
-			return 0, err
-		}
-		covered += v.box(bounds.Left, bounds.Bottom, bounds.Right, bounds.Top).Intersect(v.size.Box()).Area()
-	}
-	return covered / v.size.Box().Area(), nil
 }
 
 // glyph is a character of the text layer. Its box is as high as its font, whatever its shape.

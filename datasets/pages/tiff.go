@@ -1,61 +1,92 @@
 package pages
 
-import (
-	"encoding/binary"
-	"fmt"
-	"io"
-)
+/*
+#cgo LDFLAGS: -ltiff
+#include <stdlib.h>
+#include <tiffio.h>
 
-// maxTIFFPages also ends a chain of pages that loops.
-const maxTIFFPages = 20_000
+static int quiet(TIFF *tiff, void *data, const char *module, const char *format, va_list args) { return 1; }
 
-// tiffByteOrder is nil for a file that is no TIFF.
-func tiffByteOrder(file io.ReaderAt) binary.ByteOrder {
-	var magic [4]byte
-	if _, err := file.ReadAt(magic[:], 0); err != nil {
-		return nil
-	}
-	return map[string]binary.ByteOrder{"II*\x00": binary.LittleEndian, "MM\x00*": binary.BigEndian}[string(magic[:])]
+static TIFF *open_quietly(const char *path, tmsize_t max_alloc) {
+	TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+	TIFFOpenOptionsSetErrorHandlerExtR(options, quiet, NULL);
+	TIFFOpenOptionsSetWarningHandlerExtR(options, quiet, NULL);
+	TIFFOpenOptionsSetMaxSingleMemAlloc(options, max_alloc);
+	TIFF *tiff = TIFFOpenExt(path, "rm", options);
+	TIFFOpenOptionsFree(options);
+	return tiff;
 }
 
-// tiffSizes follows the chain of pages. Go's TIFF package sees only the first, and OpenCV only by decoding them.
-func tiffSizes(file io.ReaderAt, order binary.ByteOrder) ([]Size, error) {
-	const (
-		tagWidth, tagHeight, tagOrientation = 256, 257, 274
-		typeShort                           = 3
-		entryBytes                          = 12
-		maxEntries                          = 4096 // as libtiff has it
-	)
-	link := make([]byte, 4)
-	if _, err := file.ReadAt(link, 4); err != nil {
-		return nil, errDamagedImage
+typedef struct { uint32_t width, height; uint16_t orientation; } page_tags;
+
+static page_tags read_tags(TIFF *tiff) {
+	page_tags tags = {0, 0, ORIENTATION_TOPLEFT};
+	TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &tags.width);
+	TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &tags.height);
+	TIFFGetField(tiff, TIFFTAG_ORIENTATION, &tags.orientation);
+	return tags;
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"unsafe"
+
+	"gocv.io/x/gocv"
+)
+
+// libtiff is called directly, because OpenCV lists pages only by decoding them and drops a grey page's transparency.
+
+// withTIFF opens the file at its first page for the length of use.
+func withTIFF(path string, use func(*C.TIFF) error) error {
+	const widestPixel = 8 // bytes
+	name := C.CString(path)
+	defer C.free(unsafe.Pointer(name))
+	tiff := C.open_quietly(name, MaxPixels*widestPixel)
+	if tiff == nil {
+		return errDamagedImage
 	}
-	var sizes []Size
-	for offset := int64(order.Uint32(link)); offset != 0 || len(sizes) == 0; offset = int64(order.Uint32(link)) {
-		if len(sizes) == maxTIFFPages {
-			return nil, fmt.Errorf("the TIFF is damaged or past the limit of %d pages", maxTIFFPages)
-		}
-		var count [2]byte
-		if _, err := file.ReadAt(count[:], offset); err != nil || order.Uint16(count[:]) > maxEntries {
-			return nil, errDamagedImage
-		}
-		entries := make([]byte, int(order.Uint16(count[:]))*entryBytes+len(link))
-		if _, err := file.ReadAt(entries, offset+2); err != nil {
-			return nil, errDamagedImage
-		}
-		values := map[uint16]int{}
-		for ; len(entries) > len(link); entries = entries[entryBytes:] {
-			tag, value := order.Uint16(entries), int(order.Uint32(entries[8:]))
-			if order.Uint16(entries[2:]) == typeShort {
-				value = int(order.Uint16(entries[8:]))
-			}
-			// The decoder believes the first of two equal tags, so the pixel limit must too.
-			if _, seen := values[tag]; !seen {
-				values[tag] = value
+	defer C.TIFFClose(tiff)
+	return use(tiff)
+}
+
+func tiffPage(tiff *C.TIFF) storedPage {
+	tags := C.read_tags(tiff)
+	return storedPage{int(tags.width), int(tags.height), orientation(tags.orientation)}
+}
+
+func tiffPages(path string) (stored []storedPage, err error) {
+	err = withTIFF(path, func(tiff *C.TIFF) error {
+		for stored = append(stored, tiffPage(tiff)); C.TIFFLastDirectory(tiff) == 0; stored = append(stored, tiffPage(tiff)) {
+			if C.TIFFReadDirectory(tiff) == 0 {
+				return errDamagedImage
 			}
 		}
-		sizes = append(sizes, orientation(values[tagOrientation]).display(values[tagWidth], values[tagHeight]))
-		link = entries
-	}
-	return sizes, nil
+		return nil
+	})
+	return stored, err
+}
+
+// decodeTIFF returns a page as it is stored, in BGRA.
+func decodeTIFF(path string, number int, page storedPage) (mat gocv.Mat, err error) {
+	err = withTIFF(path, func(tiff *C.TIFF) error {
+		if C.TIFFSetDirectory(tiff, C.tdir_t(number-1)) == 0 {
+			return errDamagedImage
+		}
+		var reason [1024]C.char
+		if C.TIFFRGBAImageOK(tiff, &reason[0]) == 0 {
+			return errors.New("this kind of TIFF cannot be read: " + C.GoString(&reason[0]))
+		}
+		mat = gocv.NewMatWithSize(page.height, page.width, gocv.MatTypeCV8UC4)
+		pixels, err := mat.DataPtrUint8()
+		// Asking for the file's own orientation keeps libtiff from doing half of the turn.
+		const stopOnError = 1
+		if err != nil || C.TIFFReadRGBAImageOriented(tiff, C.uint32_t(page.width), C.uint32_t(page.height),
+			(*C.uint32_t)(unsafe.Pointer(&pixels[0])), C.int(page.turn), stopOnError) == 0 {
+			return errors.Join(errDamagedPixels, mat.Close())
+		}
+		return gocv.CvtColor(mat, &mat, gocv.ColorBGRAToRGBA)
+	})
+	return mat, err
 }
