@@ -2,6 +2,7 @@
 package engines
 
 import (
+	"errors"
 	"time"
 
 	"gocv.io/x/gocv"
@@ -16,6 +17,10 @@ type Engine interface {
 	Close() error
 }
 
+// ErrCrashed marks an error from Read after which the engine can read no more. The table counts as a crash, and
+// the next one gets a new worker.
+var ErrCrashed = errors.New("the engine crashed")
+
 // Input is all that an engine may know of a table: never its truth or its grid.
 type Input struct {
 	// Image is 8-bit BGR and continuous. It belongs to the caller, and must not be changed.
@@ -26,6 +31,7 @@ type Input struct {
 
 // Origin says where the pixels came from.
 type Origin struct {
+	// Table is empty for the picture that warms an engine up.
 	Table string
 	// File is the page's file, as a path that can be opened.
 	File string
@@ -52,6 +58,10 @@ type Kind struct {
 	Name    string
 	Summary string
 	Options []Option
+	// OwnOptions, if set, accepts keys beyond Options, which the engine itself checks when it is opened.
+	OwnOptions func(name string) bool
+	// Check, if set, refuses options that are wrong together, before any worker starts.
+	Check func(Options) error
 	// Open loads the engine in a worker. Whatever is missing (a model, a language, a GPU) is an error here that
 	// names it, never a fallback.
 	Open func(Config) (Engine, results.EngineFacts, error)

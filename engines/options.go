@@ -77,6 +77,18 @@ func TrueOrFalse(value string) error {
 	return nil
 }
 
+// Require makes a Kind's Check that refuses an empty value for any of the named options.
+func Require(names ...string) func(Options) error {
+	return func(options Options) error {
+		for _, name := range names {
+			if options[name] == "" {
+				return fmt.Errorf("the option %s= is required", name)
+			}
+		}
+		return nil
+	}
+}
+
 // Resolve checks the given options and fills in the defaults of the rest.
 func (k Kind) Resolve(given map[string]string) (Options, error) {
 	resolved := Options{}
@@ -92,8 +104,14 @@ func (k Kind) Resolve(given map[string]string) (Options, error) {
 		resolved[option.Name] = value
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, known := resolved[name]; !known {
+		if _, known := resolved[name]; !known && (k.OwnOptions == nil || !k.OwnOptions(name)) {
 			return nil, fmt.Errorf("%s has no option %q (it has: %s)", k.Name, name, strings.Join(slices.Sorted(maps.Keys(resolved)), ", "))
+		}
+	}
+	maps.Copy(resolved, given)
+	if k.Check != nil {
+		if err := k.Check(resolved); err != nil {
+			return nil, fmt.Errorf("%s: %w", k.Name, err)
 		}
 	}
 	return resolved, nil

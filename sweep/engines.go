@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"ocrsweep/engines"
+	"ocrsweep/engines/adapters"
+	"ocrsweep/engines/program"
 	"ocrsweep/engines/rapidocr"
 	"ocrsweep/engines/tesseract"
 )
@@ -13,6 +15,9 @@ import (
 var Kinds = []engines.Kind{
 	tesseract.Kind,
 	rapidocr.Kind,
+	adapters.RapidOCR,
+	adapters.EasyOCR,
+	program.Kind,
 }
 
 // defaultEngines are compared when an experiment names none.

@@ -54,13 +54,15 @@ func openPipeline(a assignment) (*pipeline, error) {
 		maps.Copy(models, p.finder.Models())
 		p.facts.Models = models
 	}
-	p.warmUp()
+	if err := p.warmUp(); err != nil {
+		return nil, errors.Join(err, p.close())
+	}
 	return p, nil
 }
 
 // warmUp pays for whatever the renderer, the grid and the engine set up on first use. It reads a picture of its own,
-// since a real table could hang, and would be read twice. Any fault will show on the real tables.
-func (p *pipeline) warmUp() {
+// since a real table could hang, and would be read twice. Any fault short of a crash will show on the real tables.
+func (p *pipeline) warmUp() error {
 	if p.AnyPDF != "" {
 		_, _ = pages.Sizes(filepath.Join(p.Root, p.AnyPDF))
 	}
@@ -75,8 +77,12 @@ func (p *pipeline) warmUp() {
 	}
 	// A service would bill for it.
 	if p.facts.Service == nil && !p.facts.Recorded {
-		_, _ = p.engine.Read(engines.Input{Image: picture, DPI: dpi, Origin: engines.Origin{Transform: table.Identity}})
+		_, err := p.engine.Read(engines.Input{Image: picture, DPI: dpi, Origin: engines.Origin{Transform: table.Identity}})
+		if errors.Is(err, engines.ErrCrashed) {
+			return fmt.Errorf("on the warm-up picture, %w", err)
+		}
 	}
+	return nil
 }
 
 // process runs one table. It calls announce, unless the input is unreadable, just before the engine.
@@ -101,6 +107,12 @@ func (p *pipeline) process(sample table.Sample, announce func(*staged)) *done {
 			Table: sample.ID, File: filepath.Join(p.Root, sample.Source.File), Page: sample.Source.Page, Transform: crop.Transform,
 		}})
 	})
+	if errors.Is(err, engines.ErrCrashed) {
+		// The runner records a crash, and bills the start of the next worker.
+		fmt.Fprintln(os.Stderr, err)
+		killDescendants(os.Getpid())
+		os.Exit(1)
+	}
 	watch = newStopwatch()
 	result.Usage, result.Route, result.StagesMS = output.Usage, output.Route, watch.stagesMS
 	result.StagesMS["engine"] = results.Milliseconds(result.EngineWall)

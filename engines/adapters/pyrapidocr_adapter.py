@@ -1,0 +1,77 @@
+"""Python RapidOCR on ONNX Runtime."""
+
+from enum import Enum
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import cv2
+import onnxruntime
+from common import Message, Started, hashes, typed, word
+from omegaconf import OmegaConf
+from rapidocr import RapidOCR
+from rapidocr.main import DEFAULT_CFG_PATH
+from rapidocr.utils.parse_parameters import ParseParams
+
+RUNTIME = "EngineConfig.onnxruntime."
+PRESETS: dict[str, dict[str, Any]] = {
+    "stock": {},
+    # No classifier, no enlarging of small crops, and no padding of short lines.
+    "tuned": {
+        "Global.use_cls": False,
+        "Det.limit_side_len": 32,
+        "Rec.rec_img_shape": [3, 48, 32],
+        "Rec.rec_batch_num": 1,
+        RUNTIME + "enable_cpu_mem_arena": True,
+    },
+}
+
+
+def own_option(key: str, value: str) -> Any:
+    # RapidOCR itself ignores a misspelt key.
+    default = OmegaConf.select(ParseParams.load(DEFAULT_CFG_PATH), key, default=...)
+    if default is ...:
+        raise ValueError(f"RapidOCR has no option {key}: see {DEFAULT_CFG_PATH}")
+    return type(default)(value) if isinstance(default, Enum) else typed(value)
+
+
+def start(threads: int, options: dict[str, str]) -> Started:
+    cv2.setNumThreads(threads)
+    cuda = options.pop("device") == "cuda"
+    params = {
+        "Global.log_level": "error",
+        RUNTIME + "intra_op_num_threads": threads,
+        RUNTIME + "inter_op_num_threads": 1,
+        RUNTIME + "use_cuda": cuda,
+        **PRESETS[options.pop("preset")],
+    }
+    engine = RapidOCR(params=params | {key: own_option(key, value) for key, value in options.items()})
+
+    # It loads each model on first use, and falls back to the CPU in silence.
+    stages = [stage for stage in ("det", "cls", "rec") if getattr(engine, f"use_{stage}")]
+    loaded = [getattr(engine, f"text_{stage}") or getattr(engine, f"_load_{stage}_model")() for stage in stages]
+    sessions = [stage.session.session for stage in loaded]
+    gpu = all(session.get_providers()[0] == "CUDAExecutionProvider" for session in sessions)
+    if cuda and not gpu:
+        raise RuntimeError("device=cuda needs a GPU, and onnxruntime-gpu in place of onnxruntime")
+
+    def read(request: Message) -> Message:
+        found = engine(cv2.imread(request["image"]))
+        if not getattr(found, "txts", None):
+            return {"words": []}
+        if not engine.return_word_box:
+            lines = enumerate(zip(found.txts, found.boxes, found.scores), 1)
+            return {"words": [word(text, box, score, line) for line, (text, box, score) in lines]}
+        words = []
+        for line, (rest, pieces) in enumerate(zip(found.txts, found.word_results), 1):
+            for index, (text, score, box) in enumerate(pieces):
+                gap, _, rest = rest.partition(text)
+                words.append(word(text, box, score, line) | {"joined": index > 0 and not gap})
+        return {"words": words}
+
+    return {
+        "returns": "words",
+        "gpu": gpu,
+        "versions": {"rapidocr": version("rapidocr"), "onnxruntime": onnxruntime.__version__},
+        "models": hashes(Path(session._model_path) for session in sessions),
+    }, read
