@@ -58,6 +58,9 @@ func TestPlacement(t *testing.T) {
 		"outside every cell":   {Overlap, []table.Word{word("~", 500, -90, 510, -80)}, []string{"", "~"}},
 		"box without a height": {Overlap, []table.Word{word("-", 120, 9, 130, 9)}, []string{"", "-"}},
 		"blank word":           {Overlap, []table.Word{word(" ", 1, 1, 9, 9), word("", 1, 1, 9, 9)}, []string{"", ""}},
+		"joined to another line": {Overlap, []table.Word{
+			inLine(1, false, word("1", 10, 5, 20, 15)), inLine(2, true, word("2", 30, 5, 40, 15)),
+		}, []string{"1 2", ""}},
 		"joined across a border": {Overlap, []table.Word{
 			inLine(1, false, word("1", 70, 5, 80, 15)), inLine(1, true, word("%", 80, 5, 90, 15)),
 			inLine(1, true, word("2", 105, 5, 115, 15)),
