@@ -39,8 +39,11 @@ func (t *text) Read(p []byte) (int, error) {
 	if t.left <= 0 {
 		return 0, errLongRecord
 	}
-	n, err := t.decoded.Read(p)
-	t.left -= n
+	// With small reads, a scanner would search a long line again and again.
+	n, err := io.ReadFull(t.decoded, p[:min(len(p), t.left)])
+	if t.left -= n; errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
 	return n, err
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ocrsweep/datasets/pages"
 	"ocrsweep/table"
 )
 
@@ -36,15 +37,17 @@ type header struct {
 type entry struct {
 	ID       label            `json:"id,omitempty"`
 	File     string           `json:"file"`
-	Page     *int             `json:"page,omitempty"`
+	Page     *number          `json:"page,omitempty"`
 	Box      *table.Box       `json:"box,omitempty"`
-	DPI      float64          `json:"dpi,omitempty"`
+	DPI      number           `json:"dpi,omitempty"`
 	Document label            `json:"document,omitempty"`
 	Tags     map[string]label `json:"tags,omitempty"`
-	Weight   float64          `json:"weight,omitempty"`
+	Weight   number           `json:"weight,omitempty"`
 	Truth    string           `json:"truth,omitempty"`
 	Cells    string           `json:"cells,omitempty"`
 	Draft    bool             `json:"draft,omitempty"`
+	// skipped marks a line that gives no table.
+	skipped bool
 }
 
 // label is text that may be typed as a bare number or boolean, as in "year": 2024.
@@ -58,6 +61,16 @@ func (l *label) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("want text or a number, not %.40s", data)
 	}
 	*l = label(data)
+	return nil
+}
+
+// number may be written as 2, 2.0 or "2", as exports from spreadsheets and data frames do.
+type number float64
+
+func (n *number) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(bytes.Trim(data, `"`), (*float64)(n)); err != nil {
+		return fmt.Errorf("want a number, not %.40s", data)
+	}
 	return nil
 }
 
@@ -86,6 +99,38 @@ func (r *reader) readHeader() (h header, err error) {
 	return h, nil
 }
 
+// readManifest fails when it cannot reach the end, since any page might be on a line that it did not see.
+func (f *folder) readManifest() (entries []entry, failed error) {
+	if !f.exists(manifestName) {
+		return nil, nil
+	}
+	for place, line := range f.lines(manifestName, func(err error) { failed = err }) {
+		e, err := parseEntry(line)
+		if err == nil {
+			entries = append(entries, e)
+			f.listed[e.File]++
+			// A truth that a line names is that line's alone.
+			name := stem(e.Truth)
+			f.truths[name] = slices.DeleteFunc(f.truths[name], func(file string) bool { return file == e.Truth })
+			continue
+		}
+		if line[0] != '#' && !bytes.HasPrefix(line, []byte("//")) {
+			f.leaveOut(manifestName, string(e.ID), fmt.Errorf("line %d: %w", place, err))
+		}
+		// A page on a broken or commented line must not come back as a whole-page table, nor hand on its number.
+		pieces := strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(`"'“”`, r) })
+		for _, piece := range slices.Compact(slices.Sorted(slices.Values(pieces))) {
+			file := slashed(piece)
+			f.claimed[file], f.claimed[stem(file)] = true, true
+			if pages.IsPage(file) {
+				f.listed[file]++
+				entries = append(entries, entry{File: file, skipped: true})
+			}
+		}
+	}
+	return entries, failed
+}
+
 // parseEntry refuses unknown keys, since a mistyped "draft" or "box" would change the scores unseen. It returns what
 // it could read even with an error.
 func parseEntry(line []byte) (e entry, err error) {
@@ -107,6 +152,8 @@ func parseEntry(line []byte) (e entry, err error) {
 		return e, errors.New(`"file" is missing`)
 	case e.Box != nil && e.Box.Empty():
 		return e, errEmptyBox
+	case e.Page != nil && *e.Page != number(int(*e.Page)):
+		return e, errors.New(`"page" must be a whole number`)
 	case e.DPI < 0 || e.Weight < 0:
 		return e, errors.New(`"dpi" and "weight" cannot be negative`)
 	}

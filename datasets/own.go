@@ -25,7 +25,7 @@ type folder struct {
 	truths map[string][]string // by stem
 	// listed counts each file's lines in the manifest.
 	listed map[string]int
-	// claimed holds the stems and files that some table has looked to for its truth.
+	// claimed holds the stems that some table has looked to for its truth.
 	claimed map[string]bool
 	// only is the one page file to read, when the user named one.
 	only string
@@ -94,31 +94,13 @@ func (f *folder) lookAround(file string) error {
 
 func (f *folder) wanted(file string) bool { return f.only == "" || f.only == file }
 
-// readManifest fails when it cannot reach the end, since any page might be on a line that it did not see.
-func (f *folder) readManifest() (entries []entry, failed error) {
-	if !f.exists(manifestName) {
-		return nil, nil
-	}
-	for number, line := range f.lines(manifestName, func(err error) { failed = err }) {
-		e, err := parseEntry(line)
-		f.listed[e.File]++
-		f.claimed[stem(e.Truth)], f.claimed[string(e.ID)] = true, true
-		if err == nil {
-			entries = append(entries, e)
-			continue
-		}
-		f.leaveOut(manifestName, string(e.ID), fmt.Errorf("line %d: %w", number, err))
-		// A file on a broken line must not come back as a whole-page table.
-		for _, piece := range strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(`"'“”`, r) }) {
-			file := slashed(piece)
-			f.listed[file], f.claimed[stem(file)] = max(f.listed[file], 1), true
-		}
-	}
-	return entries, failed
-}
-
 func (f *folder) addListed(entries []entry) error {
-	seen := map[string]int{}
+	seen, pageStems := map[string]int{}, map[string]bool{}
+	for _, file := range f.files {
+		if pages.IsPage(file) {
+			pageStems[stem(file)] = true
+		}
+	}
 	for _, e := range entries {
 		seen[e.File]++
 		id, stems := stem(e.File), []string{stem(e.File)}
@@ -126,10 +108,15 @@ func (f *folder) addListed(entries []entry) error {
 			id, stems = fmt.Sprintf("%s-t%d", id, seen[e.File]), nil
 		}
 		e.ID = cmp.Or(e.ID, label(id))
-		if !f.wanted(e.File) {
+		if e.skipped || !f.wanted(e.File) {
+			f.claimed[id] = true
 			continue
 		}
-		if err := f.addEntry(e, append([]string{string(e.ID)}, stems...)); err != nil {
+		// The truth that bears another page's name is that page's.
+		if !pageStems[string(e.ID)] || string(e.ID) == stem(e.File) {
+			stems = append([]string{string(e.ID)}, stems...)
+		}
+		if err := f.addEntry(e, stems); err != nil {
 			return err
 		}
 	}
@@ -150,7 +137,7 @@ func (f *folder) addUnlisted(file string) error {
 	}
 	for page := 1; page <= len(sizes); page++ {
 		id := fmt.Sprintf("%s-p%d", name, page)
-		if err := f.addEntry(entry{ID: label(id), File: file, Page: &page}, []string{id}); err != nil {
+		if err := f.addEntry(entry{ID: label(id), File: file, Page: new(number(page))}, []string{id}); err != nil {
 			return err
 		}
 	}
@@ -160,11 +147,11 @@ func (f *folder) addUnlisted(file string) error {
 // addEntry adds a table whose truth, unless the entry names it, has one of the given stems.
 func (f *folder) addEntry(e entry, stems []string) error {
 	s := table.Sample{
-		ID: string(e.ID), Document: cmp.Or(string(e.Document), stem(e.File)), Weight: e.Weight,
-		Source: table.Source{File: e.File, Page: 1, DPI: e.DPI},
+		ID: string(e.ID), Document: cmp.Or(string(e.Document), stem(e.File)), Weight: float64(e.Weight),
+		Source: table.Source{File: e.File, Page: 1, DPI: float64(e.DPI)},
 	}
 	if e.Page != nil {
-		s.Source.Page = *e.Page
+		s.Source.Page = int(*e.Page)
 	}
 	if e.Box != nil {
 		s.Source.Region = *e.Box
@@ -173,15 +160,18 @@ func (f *folder) addEntry(e entry, stems []string) error {
 		s.Tags = map[string]string{}
 	}
 	for name, value := range e.Tags {
-		s.Tags[name] = string(value)
+		if value := strings.TrimSpace(string(value)); value != "" {
+			s.Tags[name] = value
+		}
 	}
 	var candidates []string
 	if e.Truth != "" {
 		candidates = []string{e.Truth}
 	}
+	// A truth beside the one that is used stays unclaimed, and so is reported.
 	for _, name := range stems {
-		if f.claimed[name] = true; len(candidates) == 0 {
-			candidates = f.truths[name]
+		if len(candidates) == 0 {
+			candidates, f.claimed[name] = f.truths[name], true
 		}
 	}
 	if len(candidates) > 0 && !e.Draft {
@@ -205,7 +195,7 @@ func (f *folder) addEntry(e entry, stems []string) error {
 
 func (f *folder) readTruth(candidates []string) (table.Table, error) {
 	if len(candidates) > 1 {
-		return table.Table{}, fmt.Errorf("%s is a truth for the same table: keep one, or name it in %s", candidates[1], manifestName)
+		return table.Table{}, fmt.Errorf("%s is a truth for the same table: keep one", candidates[1])
 	}
 	file, err := f.path(candidates[0])
 	if err != nil {
@@ -224,7 +214,7 @@ func (f *folder) reportUnused() {
 	for _, file := range f.files {
 		switch name, extension := stem(file), strings.ToLower(path.Ext(file)); {
 		case slices.Contains(f.truths[name], file) && !f.claimed[name] && !slices.Contains(notes, strings.ToLower(path.Base(name))):
-			f.leaveOut(file, "", errors.New("no table has this truth: its page is missing, or the names differ"))
+			f.leaveOut(file, "", errors.New("no table has this truth: its page is missing, or its line names another"))
 		case slices.Contains([]string{".bmp", ".gif", ".webp", ".heic", ".avif", ".jp2"}, extension):
 			f.leaveOut(file, "", errors.New("this kind of image is not read: save it as PNG"))
 		case slices.Contains([]string{".xls", ".ods", ".numbers"}, extension) && len(f.truths[name]) == 0:

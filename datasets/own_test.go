@@ -69,10 +69,21 @@ func TestOwnFormat(t *testing.T) {
 			},
 			problems: []string{"tables.jsonl : line 1: invalid character", `tables.jsonl : line 2: unknown field "drafft"`},
 		},
+		"a line that is commented out hands on neither its truth nor its number": {
+			files: files{
+				"a.tif": tiff, "a-t1.csv": "one", "a-t2.csv": "two", "b.png": png, "b.csv": "b",
+				"tables.jsonl": `# {"file":"a.tif"}` + "\n" + `{"file":"a.tif","page":2.0,"dpi":"300"}` + "\n" + `// {"file":"b.png"}`,
+			},
+			tables: []string{"a-t2 a.tif 2 two"}, pages: 3,
+		},
+		"an id does not take the truth of a page with that name": {
+			files:  files{"0.png": png, "1.png": png, "1.csv": "x", "tables.jsonl": `{"id":1,"file":"0.png"}` + "\n" + `{"id":2,"file":"1.png"}`},
+			tables: []string{"1 0.png 1 ", "2 1.png 1 x"}, pages: 2,
+		},
 		"bad lines": {
 			files: files{"a.png": png, "tables.jsonl": `{"id":"ok","file":"a.png"}
 				{"id":"inverted","file":"a.png","box":[9,9,1,1]}
-				{"id":"typed","file":"a.png","page":"1"}
+				{"id":"typed","file":"a.png","draft":"yes"}
 				{"id":"off","file":"a.png","box":[10,10,400,30]}
 				{"id":"zero","file":"a.png","page":0}
 				{"id":"gone","file":"b.png"}
@@ -82,7 +93,7 @@ func TestOwnFormat(t *testing.T) {
 				{"id":"untrue","file":"a.png","truth":"b.csv"}`},
 			tables: []string{"ok a.png 1 "}, pages: 1,
 			problems: []string{
-				"tables.jsonl inverted: line 2: the box is empty", `tables.jsonl typed: line 3: "page" cannot be a JSON string`,
+				"tables.jsonl inverted: line 2: the box is empty", `tables.jsonl typed: line 3: "draft" cannot be a JSON string`,
 				"a.png off: the box [10, 10, 400, 30] lies off the page", "a.png zero: there is no page 0",
 				"b.png gone: the file is missing", "../a.png up: the path leads out", "/a.csv root: the path leads out",
 				"../a.json side: the path leads out", "b.csv untrue: the file is missing",

@@ -82,11 +82,11 @@ func (w *Writer) add(s table.Sample, draft bool) error {
 	}
 	w.ids[s.ID] = true
 	e := entry{
-		ID: label(s.ID), File: s.Source.File, DPI: s.Source.DPI, Document: label(s.Document),
-		Tags: map[string]label{}, Weight: s.Weight, Draft: draft,
+		ID: label(s.ID), File: s.Source.File, DPI: number(s.Source.DPI), Document: label(s.Document),
+		Tags: map[string]label{}, Weight: number(s.Weight), Draft: draft,
 	}
 	if page := cmp.Or(s.Source.Page, 1); page != 1 || s.Source.Region != (table.Box{}) {
-		e.Page = &page
+		e.Page = new(number(page))
 	}
 	if s.Source.Region != (table.Box{}) {
 		e.Box = &s.Source.Region

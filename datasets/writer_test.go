@@ -46,7 +46,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 		must(err)
 		var want []table.Sample
 		for i, id := range rapid.SliceOfNDistinct(ids, 1, 5, rapid.ID).Draw(t, "ids") {
-			s := table.Sample{ID: id, Document: id, Tags: map[string]string{id: id}, Weight: float64(i)}
+			s := table.Sample{ID: id, Document: id, Tags: map[string]string{id: "<&>"}, Weight: float64(i)}
 			s.Source = table.Source{File: fmt.Sprint(i, ".png"), Page: 1, DPI: float64(100 * i)}
 			if i > 0 && rapid.Bool().Draw(t, "same file") {
 				s.Source.File = "0.png"
