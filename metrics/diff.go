@@ -42,7 +42,7 @@ func Diff(truth, pred table.Table) []CellDiff {
 
 func (a alignment) diff() []CellDiff {
 	partners, taken := a.pairCells()
-	diffs := make([]CellDiff, len(partners))
+	diffs := make([]CellDiff, len(partners), max(len(partners), len(taken)))
 	for t, p := range partners {
 		diffs[t] = CellDiff{Truth: a.truth.texts[t], TruthCell: t, ReadCell: p}
 		if p >= 0 {
@@ -74,13 +74,17 @@ func (a alignment) diff() []CellDiff {
 // Farther off, only a whole cell whose text is unique in the truth counts, since a stray "0" proves nothing.
 func (a alignment) markMisplaced(diffs []CellDiff) {
 	spare := make([][]string, len(a.pred.Cells)) // the words that each extracted cell should not have
-	holders := map[string]int{}                  // the cell that wrongly holds just this text
+	holders := map[string]int{}                  // the cell that wrongly holds just this unique text
 	occurrences := map[string]int{}
 	for _, d := range diffs {
 		occurrences[d.Truth]++
+	}
+	for _, d := range diffs {
 		if d.Kind != Exact && d.Read != "" {
 			spare[d.ReadCell] = without(strings.Fields(d.Read), strings.Fields(d.Truth))
-			holders[d.Read] = d.ReadCell
+			if occurrences[d.Read] == 1 {
+				holders[d.Read] = d.ReadCell
+			}
 		}
 	}
 	var crowded []*CellDiff
@@ -96,7 +100,7 @@ func (a alignment) markMisplaced(diffs []CellDiff) {
 			}
 		} else if claim(lost, spare, a.neighbours(a.truth.Cells[i], d.ReadCell)) {
 			d.Kind = Misplaced
-		} else if holder, held := holders[d.Truth]; held && occurrences[d.Truth] == 1 {
+		} else if holder, held := holders[d.Truth]; held {
 			d.Kind, spare[holder] = Misplaced, nil
 		}
 	}

@@ -110,9 +110,19 @@ type nodeKind struct {
 
 // build also returns the size that the distance is divided by, which counts the inline tags that were kept.
 func (b *treeBuilder) build(root *table.Element) (*tree, int) {
-	b.tree, b.inlineTags = &tree{kind: []int32{0}, depth: []int{0}, before: []int{0}, text: [][]rune{nil}}, 0
+	n := countElements(root)
+	b.tree = &tree{kind: make([]int32, 1, n), depth: make([]int, 1, n), before: make([]int, 1, n), text: make([][]rune, 1, n)}
+	b.inlineTags = 0
 	b.addAll(root.Children, 0)
 	return b.tree, b.tree.size() + b.inlineTags
+}
+
+func countElements(root *table.Element) int {
+	count := 1
+	for _, child := range root.Children {
+		count += countElements(child)
+	}
+	return count
 }
 
 func (b *treeBuilder) addAll(elements []*table.Element, depth int) {

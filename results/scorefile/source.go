@@ -91,8 +91,10 @@ func (s source) addJSON(name string) error {
 	}
 	defer file.Close()
 	decoder := json.NewDecoder(tablefile.NewTextReader(file))
-	if first, err := decoder.Token(); first != json.Delim('{') {
-		return errors.Join(errors.New(`want a JSON object that maps each table's id to its HTML, or to {"html": ...}`), err)
+	if first, err := decoder.Token(); err != nil {
+		return fmt.Errorf("no JSON object at the start: %w", err)
+	} else if first != json.Delim('{') {
+		return errors.New(`want a JSON object that maps each table's id to its HTML, or to {"html": ...}`)
 	}
 	for {
 		key, err := decoder.Token()

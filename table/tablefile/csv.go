@@ -11,7 +11,7 @@ import (
 )
 
 // separatorLine is Excel's way of naming the separator.
-var separatorLine = regexp.MustCompile(`^(?i)"?sep=(.)"?[,;]*\r?\n`)
+var separatorLine = regexp.MustCompile(`^(?i)"?sep=(.)"?[,;]*\n`)
 
 // parseCSV reads text whose separator is one of separators, unless a sep= line names it.
 func parseCSV(text, separators string) (table.Table, error) {
@@ -38,21 +38,27 @@ func readCells(text string, separator rune, lazyQuotes bool) (cells []table.Cell
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = separator, lazyQuotes, -1
 	reader.TrimLeadingSpace = separator != '\t'
-	for row := 0; ; row++ {
+	cells = make([]table.Cell, 0, min(strings.Count(text, string(separator))+strings.Count(text, "\n"), table.MaxCells)+1)
+	for row := 0; ; {
+		start := reader.InputOffset()
 		fields, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return cells, nil
 		} else if err != nil {
 			return nil, err
 		}
+		if strings.Trim(text[start:reader.InputOffset()], " \n") == "" {
+			continue // A line of spaces is blank too.
+		}
 		for col, field := range fields {
 			if field = unguard(cleanText(field)); field != "" {
 				cells = append(cells, table.Cell{Row: row, Col: col, Text: field})
 			}
+			if len(cells) > table.MaxCells {
+				return nil, table.ErrTooManyCells
+			}
 		}
-		if len(cells) > table.MaxCells {
-			return nil, table.ErrTooManyCells
-		}
+		row++
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 // The limits on Markdown, whose parser needs far more memory and time for a byte than the others do.
 const (
 	maxMarkdownBytes = 2 << 20
+	maxMarkdownMarks = 100_000
 	maxMarkdownLine  = 20_000
 )
 
@@ -26,16 +27,11 @@ var markdown = goldmark.New(goldmark.WithExtensions(extension.Table, extension.S
 var emphasis = strings.NewReplacer("<strong>", "<b>", "</strong>", "</b>", "<em>", "<i>", "</em>", "</i>")
 
 var (
-	wholeFence    = regexp.MustCompile("(?s)^\\s*```\\w*\\r?\\n(.*)```\\s*$")
 	htmlTableLine = regexp.MustCompile(`(?im)^[ \t]*(?:<[^<>]+>[ \t]*)*<table[\s>]`)
-	delimiterRow  = regexp.MustCompile(`(?m)^[ :-]*\|[ :|]*-[ :|-]*\r?$`)
+	delimiterRow  = regexp.MustCompile(`(?m)^[ :-]*\|[ :|]*-[ :|-]*$`)
 )
 
 func parseMarkdown(source []byte) (table.Table, error) {
-	// Language models wrap their whole answer in a code fence.
-	if match := wholeFence.FindSubmatch(source); match != nil {
-		source = match[1]
-	}
 	// An HTML table is taken as written. As Markdown, an indented row after a blank line would be a code block.
 	if start := htmlTableLine.FindIndex(source); start != nil && !delimiterRow.Match(source) {
 		return parseHTML(string(source[start[0]:]))
@@ -54,6 +50,13 @@ func parseMarkdown(source []byte) (table.Table, error) {
 func checkMarkdownSize(source []byte) error {
 	if len(source) > maxMarkdownBytes {
 		return fmt.Errorf("it passes the limit of %d MB for Markdown", maxMarkdownBytes>>20)
+	}
+	marks := 0
+	for _, mark := range []byte("*_~[>`") {
+		marks += bytes.Count(source, []byte{mark})
+	}
+	if marks > maxMarkdownMarks {
+		return fmt.Errorf("it passes the limit of %d formatting marks for Markdown", maxMarkdownMarks)
 	}
 	rows, cols := 0, 0
 	for line := range bytes.Lines(source) {

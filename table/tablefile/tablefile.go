@@ -73,17 +73,30 @@ func parse(r io.Reader, extension string) (table.Table, error) {
 	case len(data) > table.MaxBytes:
 		return table.Table{}, table.ErrTooManyBytes
 	}
-	switch extension {
-	case ".xlsx":
+	if extension == ".xlsx" {
 		return parseXLSX(data)
-	case ".csv":
-		return parseCSV(string(data), ",;\t")
-	case ".tsv":
-		return parseCSV(string(data), "\t")
-	case ".md", ".markdown":
-		return parseMarkdown(data)
 	}
-	return parseHTML(string(data))
+	text := withoutFence(lineEnds.Replace(string(data)))
+	switch extension {
+	case ".csv":
+		return parseCSV(text, ",;\t")
+	case ".tsv":
+		return parseCSV(text, "\t")
+	case ".md", ".markdown":
+		return parseMarkdown([]byte(text))
+	}
+	return parseHTML(text)
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// withoutFence takes off the code fence that language models put around their whole answer.
+func withoutFence(text string) string {
+	opening, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if inner, closed := strings.CutSuffix(rest, "```"); closed && strings.HasPrefix(opening, "```") {
+		return inner
+	}
+	return text
 }
 
 func parseHTML(source string) (table.Table, error) {
@@ -117,5 +130,5 @@ func fromCells(cells []table.Cell) (table.Table, error) {
 }
 
 func cleanText(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	return strings.TrimSpace(lineEnds.Replace(text))
 }

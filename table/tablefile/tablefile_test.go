@@ -44,6 +44,7 @@ func TestEveryWayOfSavingGivesTheSameTable(t *testing.T) {
 		"padded.csv":     ",,,\n, \"Größe, cm\", n ,\n\n,\"1,5\",\"a\nb\",\n,x,,\n,,,\n",
 		"SEMICOLONS.CSV": "\ufeffGröße, cm;n\r\n1,5;\"a\r\nb\"\r\nx;\r\n",
 		"sep.csv":        "sep=|\r\nGröße, cm|n\r\n1,5|\"a\nb\"\r\nx|\r\n",
+		"old mac.csv":    "Größe, cm;n\r  \r1,5;\"a\rb\"\rx;\r",
 		"tabs.tsv":       tabs,
 		"utf16.csv":      utf16,
 		"pipes.md":       "\ufeff# Title\r\n\r\n| **Größe, cm** | n |\r\n|---|--:|\r\n| 1,5 | a<br>b |\r\n| x |\r\n\r\nA note.",
@@ -84,6 +85,7 @@ func TestRefusalsNameFileAndCause(t *testing.T) {
 		"wide.csv":     {"a" + strings.Repeat(",", 2_000_000), "limit"},
 		"sparse.csv":   {strings.Repeat("a,", 1000) + strings.Repeat("\nb", 1000), "limit"},
 		"sparse.md":    {strings.Repeat("|a", 1000) + "|\n" + strings.Repeat("|-", 1000) + "|" + strings.Repeat("\nb", 1000), "limit"},
+		"nested.md":    {strings.Repeat(strings.Repeat(">", 1000)+"\n", 101), "formatting marks"},
 		"huge.html":    {strings.Repeat(" ", table.MaxBytes+1), "16 MB"},
 	} {
 		if _, err := readSaved(t, name, c.content); err == nil || !strings.Contains(err.Error(), name) || !strings.Contains(err.Error(), c.want) {
