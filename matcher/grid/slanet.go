@@ -84,7 +84,7 @@ func (m *slanet) read(gray gocv.Mat, strip table.Box) (cells []table.Cell, compl
 	return cells, complete, nil
 }
 
-// slanetInput scales a strip into the corner of the model's square, with ImageNet's normalisation.
+// slanetInput scales a strip into the corner of the model's square.
 func slanetInput(gray gocv.Mat, strip table.Box, scale float64) (onnx.Tensor, error) {
 	region := gray.Region(image.Rect(int(strip.X0), int(strip.Y0), int(math.Ceil(strip.X1)), int(math.Ceil(strip.Y1))))
 	defer region.Close()
@@ -95,15 +95,8 @@ func slanetInput(gray gocv.Mat, strip table.Box, scale float64) (onnx.Tensor, er
 	if scale < 1 {
 		interpolation = gocv.InterpolationArea
 	}
-	if err := gocv.Resize(region, &scaled, size, 0, 0, interpolation); err != nil {
+	if err := errors.Join(gocv.Resize(region, &scaled, size, 0, 0, interpolation), gocv.CvtColor(scaled, &scaled, gocv.ColorGrayToBGR)); err != nil {
 		return onnx.Tensor{}, err
 	}
-	mean, deviation := [3]float32{0.485, 0.456, 0.406}, [3]float32{0.229, 0.224, 0.225}
-	values := make([]float32, 3*slanetSide*slanetSide)
-	for i, value := range scaled.ToBytes() {
-		for c := range mean {
-			values[(c*slanetSide+i/size.X)*slanetSide+i%size.X] = (float32(value)/255 - mean[c]) / deviation[c]
-		}
-	}
-	return onnx.Tensor{Shape: []int64{1, 3, slanetSide, slanetSide}, Floats: values}, nil
+	return onnx.ImageNet(scaled.ToBytes(), size.X, slanetSide, slanetSide), nil
 }
