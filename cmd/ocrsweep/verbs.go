@@ -19,6 +19,7 @@ func verbs() []*cobra.Command {
 		enginesVerb(),
 		workerVerb(),
 		doctorVerb(),
+		cropVerb(),
 		// verbs
 	}
 }
