@@ -63,7 +63,8 @@ mkdir -p "$bundle"/share/{bash-completion/completions,zsh/site-functions,fish/ve
 # field NAME RECORD reads a string from conda's record of a package.
 field() { sed -n "s/^ *\"$1\": \"\(.*\)\",\{0,1\}$/\1/p" "$2" | head -n 1; }
 
-printf '"%s"\n' "${copied[@]}" | grep -l -F --file=- "$native"/conda-meta/*.json | while read -r record; do
+records=("$native"/conda-meta/*.json)
+grep -lF "$(printf '"%s"\n' "${copied[@]}")" "${records[@]}" | while read -r record; do
 	package=$(basename "$record" .json)
 	printf '%s\t%s\n' "$package" "$(field license "$record")" >>"$licences/packages.tsv"
 	info=$(field extracted_package_dir "$record")/info
