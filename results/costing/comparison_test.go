@@ -146,6 +146,13 @@ func TestCheapestIsNotAlwaysTheAnswer(t *testing.T) {
 	expectText(t, text, "There is no answer", "every table failed")
 }
 
+func TestDoubtsFollowTheAnswer(t *testing.T) {
+	run := newRun(t, cpuBox, pass{arm: "a", ms: 720})
+	run.Dataset.Held, run.Passes[0].Load = 40, &results.Load{OtherCores: 1}
+	_, text := compare(t, dollarAnHour, run)
+	expectText(t, text, "a page.\nWarning: the arm is unfinished, with 10 of 40 tables.\nWarning: other programs")
+}
+
 func TestProfileGivesItsFastestPoint(t *testing.T) {
 	run := newRun(t, cpuBox, pass{arm: "a", ms: 500, workers: 1}, pass{arm: "a", ms: 720}, pass{arm: "a", ms: 2000, workers: 4})
 	run.Profile = true

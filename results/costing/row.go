@@ -127,7 +127,7 @@ func (p Pricer) row(run *results.Run, point results.Throughput, quality Quality)
 		row.WholePipeline = p.Quote(run, point).USDPer1000Pages
 	}
 	if row.unfinished {
-		row.Warnings = append(row.Warnings, fmt.Sprintf("unfinished: %d of %d tables", quality.Tables, run.Dataset.Expected()))
+		row.Warnings = append(row.Warnings, fmt.Sprintf("the arm is unfinished, with %d of %d tables", quality.Tables, run.Dataset.Expected()))
 	}
 	spare := max(0, point.Hardware.CPUAllowance-float64(point.Workers*point.Threads))
 	if point.Load.OtherCores > spare+disturbingCores {

@@ -33,6 +33,9 @@ func (c *Comparison) writeAnswer(out page) {
 		return
 	}
 	out.line(row.Advice.Sentence)
+	for _, warning := range row.Warnings {
+		out.line("Warning: " + warning + ".")
+	}
 	if row.Advice.GPU != "" {
 		out.line(row.Advice.GPU)
 	}
@@ -143,7 +146,12 @@ func (c *Comparison) writeNotes(out page) {
 		}},
 		{"Price", func(r Row) string { return r.Assumption }},
 		{"Passed over", func(r Row) string { return r.PassedOver }},
-		{"Warning", func(r Row) string { return strings.Join(r.Warnings, "; ") }},
+		{"Warning", func(r Row) string {
+			if r.Advice != nil {
+				return ""
+			}
+			return strings.Join(r.Warnings, "; ")
+		}},
 	} {
 		var texts []string
 		numbers := map[string][]string{}
