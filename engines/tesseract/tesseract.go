@@ -51,7 +51,7 @@ func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 		needed = append([]string{"osd"}, languages...)
 	}
 	facts := results.EngineFacts{Versions: map[string]string{"tesseract": gosseract.Version()}, Models: map[string]string{}}
-	// Tesseract itself carries on without a missing language as long as it has another.
+	// Tesseract itself carries on without a missing or damaged language as long as it has another, so each is checked.
 	for _, language := range needed {
 		file := language + ".traineddata"
 		hash, err := digest.File(filepath.Join(folder, file))
@@ -63,6 +63,20 @@ func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 		facts.Models[file] = hash
 	}
 
+	if len(languages) > 1 {
+		for _, language := range languages {
+			alone, err := load(folder, psm, language)
+			if err != nil {
+				return nil, facts, err
+			}
+			alone.Close()
+		}
+	}
+	e, err := load(folder, psm, languages...)
+	return e, facts, err
+}
+
+func load(folder string, psm gosseract.PageSegMode, languages ...string) (engines.Engine, error) {
 	e := engine{gosseract.NewClient()}
 	err := errors.Join(
 		e.client.SetTessdataPrefix(folder),
@@ -72,15 +86,16 @@ func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 		e.client.SetVariable("tessedit_pageseg_mode", strconv.Itoa(int(psm))),
 	)
 	if err == nil {
-		// gosseract loads the languages on first use, and a damaged one should stop the arm here.
+		// gosseract loads the languages on first use.
 		blank := gocv.NewMatWithSizeFromScalar(gocv.NewScalar(255, 255, 255, 0), 32, 32, gocv.MatTypeCV8UC3)
 		defer blank.Close()
 		_, err = e.Read(engines.Input{Image: blank, DPI: 300})
 	}
 	if err != nil {
-		return nil, facts, errors.Join(fmt.Errorf("tesseract cannot load %s from %s: %w", config.Options["lang"], folder, err), e.Close())
+		e.Close()
+		return nil, fmt.Errorf("tesseract cannot load %s from %s: the file is damaged, or made for another version", strings.Join(languages, "+"), folder)
 	}
-	return e, facts, nil
+	return e, nil
 }
 
 func (e engine) Read(input engines.Input) (engines.Output, error) {

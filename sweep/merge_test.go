@@ -1,0 +1,80 @@
+package sweep
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ocrsweep/results"
+)
+
+func shardsOf(t *testing.T, experiment results.Experiment, count int) (parent string, dirs []string) {
+	t.Helper()
+	parent, plan := t.TempDir(), must(NewPlan(experiment))(t)
+	for index := range count {
+		plan.Shard = results.Shard{Index: index, Count: count}
+		dirs = append(dirs, must(Run(t.Context(), plan, Output{Dir: filepath.Join(parent, fmt.Sprint(index))}))(t).Dir)
+	}
+	return parent, dirs
+}
+
+func editManifest(t *testing.T, dir string, change func(*results.Manifest)) {
+	t.Helper()
+	run := must(results.Lock(dir))(t)
+	must(0, run.Update(change))(t)
+	must(0, run.Close())(t)
+}
+
+func TestMergedShardsEqualOneMachineAndKeepHardwareApart(t *testing.T) {
+	experiment := experimentWith("fake", "fake:tag=b")
+	experiment.Limit, experiment.Workers = 6, 1
+	parent, dirs := shardsOf(t, experiment, 3)
+	editManifest(t, dirs[2], func(m *results.Manifest) {
+		for i := range m.Passes {
+			m.Passes[i].Hardware.CPUModel = "another"
+		}
+	})
+	merged := must(Merge([]string{parent}, t.TempDir()))(t)
+	sameResults(t, sweepOf(t, experiment), merged)
+
+	var pools []string
+	for _, timed := range must(merged.Throughputs())(t) {
+		pools = append(pools, fmt.Sprint(timed.Arm, " ", timed.Tables, " ", timed.Hardware.CPUModel == "another"))
+	}
+	if got := strings.Join(pools, "; "); got != "fake 4 false; fake 2 true; fake:tag=b 4 false; fake:tag=b 2 true" {
+		t.Error(got)
+	}
+}
+
+func TestMoreShardsThanTablesStillMerge(t *testing.T) {
+	experiment := experimentWith("fake")
+	experiment.Limit = 2
+	_, dirs := shardsOf(t, experiment, 3)
+	sameResults(t, sweepOf(t, experiment), must(Merge([]string{dirs[2], dirs[0], dirs[1]}, t.TempDir()))(t))
+}
+
+func TestMergeNamesWhatIsWrongWithTheShards(t *testing.T) {
+	experiment := experimentWith("fake")
+	_, dirs := shardsOf(t, experiment, 3)
+	experiment.Scale = values{"0.5"}
+	_, others := shardsOf(t, experiment, 3)
+	must(0, os.Truncate(filepath.Join(others[1], results.RecordsFile), 0))(t)
+	refused := func(want string, shards ...string) {
+		t.Helper()
+		out := filepath.Join(t.TempDir(), "merged")
+		if _, err := Merge(shards, out); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+		if _, err := os.Stat(out); err == nil {
+			t.Errorf("a refused merge left %s", out)
+		}
+	}
+	refused("shard 0/3 is missing; shard 2/3 is missing", dirs[1])
+	refused("shard 1/3 is given twice", dirs[0], dirs[1], dirs[1], dirs[2])
+	refused("scale was 1, now 0.5", dirs[0], dirs[1], others[2])
+	refused(`is unfinished ("fake" has 0 of 3 tables)`, others...)
+	editManifest(t, dirs[2], func(m *results.Manifest) { m.Arms[0].Facts.Models["fake"] = "newer" })
+	refused("models fake was none, now newer", dirs...)
+}
