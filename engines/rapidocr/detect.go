@@ -126,13 +126,12 @@ func meanScore(scores []float32, stride int, area image.Rectangle) float64 {
 	return sum / count
 }
 
-// box returns the upright box of the blob's whole line, after a transform.
-func (b blob) box(transform table.Transform) table.Box {
+// band returns the blob's upright box, after a transform.
+func (b blob) band(transform table.Transform) table.Box {
 	band := table.Box{X0: math.Inf(1), Y0: math.Inf(1), X1: math.Inf(-1), Y1: math.Inf(-1)}
 	for _, p := range b.outline {
 		x, y := transform.Point(p.x, p.y)
 		band = table.Box{X0: min(band.X0, x), Y0: min(band.Y0, y), X1: max(band.X1, x), Y1: max(band.Y1, y)}
 	}
-	// DB is trained on lines shrunk by a multiple of area over perimeter. This undoes it.
-	return band.Grow(1.4 * band.Area() / (2 * (band.Width() + band.Height())))
+	return band
 }

@@ -45,14 +45,14 @@ func (e *engine) Read(input engines.Input) (engines.Output, error) {
 			return engines.Output{}, err
 		}
 	}
-	lines := layOut(blobs, toLevel, ink, e.leftovers, toBox(bounds(image)))
+	lines := layOut(blobs, toLevel, ink, e.leftovers)
 	detected := time.Now()
 
 	if err := e.recogniser.read(image, lines); err != nil {
 		return engines.Output{}, err
 	}
 	return engines.Output{
-		Words:  toInput.Words(words(lines, ink, e.minConfidence)),
+		Words:  toInput.Words(words(lines, ink.textHeight, e.minConfidence)),
 		Stages: map[string]time.Duration{"detect": detected.Sub(start), "recognise": time.Since(detected)},
 	}, nil
 }

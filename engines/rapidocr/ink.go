@@ -28,6 +28,9 @@ type ink struct {
 	marks []mark
 	// textHeight is that of a typical capital or digit, in pixels.
 	textHeight float64
+	// grey is the image, row by row.
+	grey []byte
+	page image.Rectangle
 }
 
 type mark struct {
@@ -47,6 +50,12 @@ func findInk(source gocv.Mat, dpi float64) (ink, error) {
 	if err := gocv.CvtColor(source, &mask, gocv.ColorBGRToGray); err != nil {
 		return ink{}, err
 	}
+	grey := mask.ToBytes()
+	if grain(grey) >= 3 {
+		if err := gocv.GaussianBlur(mask, &mask, image.Pt(3, 3), 0, 0, gocv.BorderReplicate); err != nil {
+			return ink{}, err
+		}
+	}
 	// A black hat keeps what is thin and darker than its surroundings, whatever the shading of its cell.
 	stroke, rule := max(5, int(dpi*strokeInches)|1), max(15, int(dpi*ruleInches)|1)
 	if err := morph(mask, &mask, gocv.MorphBlackhat, stroke, stroke); err != nil {
@@ -63,7 +72,9 @@ func findInk(source gocv.Mat, dpi float64) (ink, error) {
 		return ink{}, err
 	}
 	marks, err := findMarks(mask, rules)
-	return ink{marks, cmp.Or(typicalHeight(marks), dpi*usualTextInches)}, err
+	k := ink{marks, cmp.Or(typicalHeight(marks), dpi*usualTextInches), grey, bounds(source)}
+	k.marks = slices.DeleteFunc(marks, k.isDebris)
+	return k, err
 }
 
 func morph(source gocv.Mat, target *gocv.Mat, op gocv.MorphType, width, height int) error {
@@ -112,11 +123,60 @@ func typicalHeight(marks []mark) float64 {
 	slices.Sort(heights)
 	sum := 0.0
 	for _, height := range heights {
-		if sum += height; sum >= total*0.7 {
+		if sum += height; sum >= total*0.85 {
 			return height
 		}
 	}
 	return 0
+}
+
+// isDarkOnLight reports whether the text in box is darker than its paper, as only then the marks are its letters.
+// Paper is the majority, so ink pulls the mean away from the median.
+func (k ink) isDarkOnLight(box table.Box) bool {
+	area := toRectangle(box).Intersect(k.page)
+	var h histogram
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for _, value := range k.grey[y*k.page.Dx():][area.Min.X:area.Max.X] {
+			h[value]++
+		}
+	}
+	median, first, third := h.median(), 0, 0
+	for value, count := range h {
+		offset := value - median
+		first, third = first+count*offset, third+count*offset*offset*offset
+	}
+	return first < 0 && third < 0
+}
+
+type histogram [256]int
+
+func (h *histogram) median() int {
+	total := 0
+	for _, count := range h {
+		total += count
+	}
+	median := 0
+	for below := h[0]; below < total/2; below += h[median] {
+		median++
+	}
+	return median
+}
+
+// grain is how rough the paper is: the median step in brightness between neighbouring pixels, two apart.
+func grain(grey []byte) int {
+	// A prime stride keeps the sample from lining up with the columns.
+	const stride = 31
+	var h histogram
+	for i := 2; i < len(grey); i += stride {
+		h[max(grey[i], grey[i-2])-min(grey[i], grey[i-2])]++
+	}
+	return h.median()
+}
+
+// isDebris reports whether a mark is what the removal of rules left behind.
+func (k ink) isDebris(m mark) bool {
+	thin := k.textHeight * 0.2
+	return m.onRule && (m.Width() <= thin || m.Height() <= thin) || m.Width() <= thin && m.Height() > 1.6*k.textHeight
 }
 
 // within returns the indices of the marks whose middle lies in the box.

@@ -29,14 +29,14 @@ var Kind = engines.Kind{
 		{Name: "det_text_px", Default: auto, Help: "the height in pixels to which capitals are scaled for detection", Check: autoOr(engines.FloatBetween(4, 40))},
 		{Name: "recheck", Default: auto, Help: "read a line again, larger, if its least sure character is below this", Check: autoOr(engines.FloatBetween(0, 1))},
 		{Name: "leftovers", Default: "true", Help: "read the ink that the detector missed, such as lone dashes", Check: engines.TrueOrFalse},
-		{Name: "min_confidence", Default: "0.5", Help: "drop lines whose mean confidence is lower", Check: engines.FloatBetween(0, 1)},
+		{Name: "min_confidence", Default: "0.3", Help: "drop lines whose mean confidence is lower", Check: engines.FloatBetween(0, 1)},
 	},
 }
 
 const auto = "auto"
 
 var presets = map[string]engines.Options{
-	"balanced": {"int8": "true", "height": "48", "stretch": "1", "det_text_px": "10", "recheck": "0"},
+	"balanced": {"int8": "true", "height": "32", "stretch": "1.1", "det_text_px": "10", "recheck": "0.8"},
 	"accurate": {"int8": "false", "height": "48", "stretch": "1", "det_text_px": "14", "recheck": "0"},
 }
 

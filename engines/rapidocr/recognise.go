@@ -45,7 +45,11 @@ type lineShape struct {
 }
 
 func (s lineShape) width(l *line) int {
-	width := l.box.Width() / l.box.Height() * float64(s.height) * s.stretch
+	aspect := l.box.Width() / l.box.Height()
+	if l.turn != nil {
+		aspect = 1 / aspect
+	}
+	width := aspect * float64(s.height) * s.stretch
 	return min(max(int(math.Round(width/columnWidth))*columnWidth, minWidth), maxWidth)
 }
 
@@ -85,15 +89,19 @@ func (r *recogniser) read(source gocv.Mat, lines []line) error {
 	}
 	var doubtful, again []*line
 	for _, l := range unread {
-		if l.reading.leastConfidence() < r.recheck {
-			doubtful, again = append(doubtful, l), append(again, &line{box: l.box})
+		second := *l
+		if l.turn != nil {
+			second.turn = new(gocv.Rotate90CounterClockwise)
+		} else if l.reading.leastConfidence() >= r.recheck {
+			continue
 		}
+		doubtful, again = append(doubtful, l), append(again, &second)
 	}
 	if err := r.readAll(source, again, lineShape{fullHeight, 1}); err != nil {
 		return err
 	}
 	for i, l := range doubtful {
-		if again[i].reading.leastConfidence() > l.reading.leastConfidence() {
+		if again[i].reading.meanConfidence() > l.reading.meanConfidence() {
 			l.reading = again[i].reading
 		}
 	}
@@ -123,10 +131,7 @@ func (r *recogniser) readAll(source gocv.Mat, lines []*line, shape lineShape) er
 func (r *recogniser) readBatch(source gocv.Mat, lines []*line, shape lineShape, width int) error {
 	r.input.reset(r.slots(width), shape.height, width)
 	for slot, l := range lines {
-		crop := source.Region(toRectangle(l.box))
-		err := r.input.draw(slot, crop, image.Pt(shape.width(l), shape.height), recogniserLevels)
-		crop.Close()
-		if err != nil {
+		if err := r.draw(slot, source, l, shape); err != nil {
 			return err
 		}
 	}
@@ -140,6 +145,21 @@ func (r *recogniser) readBatch(source gocv.Mat, lines []*line, shape lineShape, 
 		l.reading = decode(columns[slot*count:][:count], r.alphabet, l.box, step)
 	}
 	return nil
+}
+
+func (r *recogniser) draw(slot int, source gocv.Mat, l *line, shape lineShape) error {
+	crop := source.Region(toRectangle(l.box))
+	defer crop.Close()
+	size := image.Pt(shape.width(l), shape.height)
+	if l.turn == nil {
+		return r.input.draw(slot, crop, size, recogniserLevels)
+	}
+	upright := gocv.NewMat()
+	defer upright.Close()
+	if err := gocv.Rotate(crop, &upright, *l.turn); err != nil {
+		return err
+	}
+	return r.input.draw(slot, upright, size, recogniserLevels)
 }
 
 // run returns the best class of every column of every slot.

@@ -67,13 +67,14 @@ func (r reading) text() string {
 }
 
 // words numbers the lines that were read with enough confidence, and cuts them into words.
-func words(lines []line, ink ink, minConfidence float64) []table.Word {
+func words(lines []line, textHeight, minConfidence float64) []table.Word {
 	var all []table.Word
 	number := 1
 	for _, l := range lines {
-		if l.reading.meanConfidence() < minConfidence {
+		if confidence := l.reading.meanConfidence(); confidence < minConfidence || l.guessed && confidence < 0.8 {
 			continue
 		}
+		l.reading = l.mend(textHeight)
 		if words := l.words(number); len(words) > 0 {
 			all, number = append(all, words...), number+1
 		}
@@ -83,6 +84,9 @@ func words(lines []line, ink ink, minConfidence float64) []table.Word {
 
 // words cuts a line at its spaces, and at wide gaps where none was read, as between two columns of the table.
 func (l line) words(number int) []table.Word {
+	if text := strings.TrimSpace(l.reading.text()); l.turn != nil && text != "" {
+		return []table.Word{{Text: text, Box: l.box, Line: number, Confidence: l.reading.meanConfidence()}}
+	}
 	var words []table.Word
 	height := l.box.Height()
 	for rest, joined := l.reading, false; len(rest) > 0; {
