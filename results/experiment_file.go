@@ -35,10 +35,15 @@ func ReadExperiment(path string) (Experiment, error) {
 	defer file.Close()
 
 	text := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	if err := yaml.NewDecoder(text, yaml.Strict()).Decode(&experiment); errors.Is(err, io.EOF) {
+	decoder := yaml.NewDecoder(text, yaml.Strict())
+	if err := decoder.Decode(&experiment); errors.Is(err, io.EOF) {
 		return experiment, fmt.Errorf("%s holds no settings", path)
 	} else if err != nil {
 		return experiment, fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
+	}
+	var more any
+	if decoder.Decode(&more) == nil && more != nil {
+		return experiment, fmt.Errorf("%s holds more than one YAML document: give each experiment a file", path)
 	}
 	for _, named := range []*string{&experiment.Dataset, &experiment.Models, &experiment.Prices} {
 		if *named != "" && !filepath.IsAbs(*named) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 )
 
 // span is the offset and length of a line in a file.
@@ -67,9 +68,10 @@ type lineLog struct {
 	failed error
 }
 
-// openLineLog keeps the first size bytes of the file, creating it if need be.
+// openLineLog keeps the first size bytes of the file, creating it if need be. It follows no link, by which a
+// stranger's folder could have another file cut short.
 func openLineLog(path string, size int64) (*lineLog, error) {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666)
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND|syscall.O_NOFOLLOW, 0o666)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -42,9 +43,9 @@ func (p *Profile) Forecast(arm string, known, wanted map[string]Workload) error 
 	if len(wanted) == 0 {
 		return errors.New("it has no table that can be read")
 	}
-	total := mat.NewVecDense(termCount, nil)
+	var coming []Workload
 	for _, id := range slices.Sorted(maps.Keys(wanted)) {
-		total.AddVec(total, mat.NewVecDense(termCount, wanted[id].terms()))
+		coming = append(coming, wanted[id])
 	}
 	for _, point := range p.pointsOf(arm) {
 		var seen []observation
@@ -55,22 +56,35 @@ func (p *Profile) Forecast(arm string, known, wanted map[string]Workload) error 
 			}
 			seen = append(seen, observation{point.tables[id].document, work, stat.Mean(point.tables[id].ms, nil)})
 		}
-		point.Forecast = point.forecast(seen, total)
-		point.Forecast.Tables = len(wanted)
+		point.Forecast = point.forecast(seen, coming)
 	}
 	return nil
 }
 
-func (p *Point) forecast(seen []observation, total *mat.VecDense) *Forecast {
-	paidMS := mat.Dot(fit(seen), total)
+// model holds a coefficient for each of a Workload's terms.
+type model [termCount]float64
+
+// predict adds up the tables' times, and their squares.
+func (m model) predict(tables ...Workload) (ms, squares float64) {
+	for _, work := range tables {
+		one := floats.Dot(m[:], work.terms())
+		ms, squares = ms+one, squares+one*one
+	}
+	return ms, squares
+}
+
+func (p *Point) forecast(seen []observation, coming []Workload) *Forecast {
+	whole := fit(seen)
+	paidMS, comingSquares := whole.predict(coming...)
 	// The busy share adds the time between a worker's tables, in which they are scored and stored.
 	seconds := func(ms float64) float64 { return (p.ColdStartMS + ms/float64(p.Workers)/p.BusyShare) / 1000 }
-	forecast := &Forecast{Seconds: seconds(paidMS)}
+	forecast := &Forecast{Tables: len(coming), Seconds: seconds(paidMS)}
 
 	var documents []string
-	var seenMS float64
+	var seenSquares float64
 	for _, o := range seen {
-		documents, seenMS = append(documents, o.document), seenMS+o.ms
+		_, square := whole.predict(o.work)
+		documents, seenSquares = append(documents, o.document), seenSquares+square
 	}
 	slices.Sort(documents)
 	documents = slices.Compact(documents)
@@ -81,34 +95,41 @@ func (p *Point) forecast(seen []observation, total *mat.VecDense) *Forecast {
 
 	// Leaving out each document in turn shows how unsure the model is, and how far a new document strays from it.
 	var totals []float64
-	var strays float64
+	var strays, straySquares float64
 	for _, document := range documents {
-		model := fit(slices.DeleteFunc(slices.Clone(seen), func(o observation) bool { return o.document == document }))
-		totals = append(totals, mat.Dot(model, total))
+		without := fit(slices.DeleteFunc(slices.Clone(seen), func(o observation) bool { return o.document == document }))
+		total, _ := without.predict(coming...)
 		var miss float64
 		for _, o := range seen {
 			if o.document == document {
-				miss += o.ms - mat.Dot(model, mat.NewVecDense(termCount, o.work.terms()))
+				ms, _ := without.predict(o.work)
+				miss += o.ms - ms
 			}
 		}
-		strays += miss * miss
+		totals, strays, straySquares = append(totals, total), strays+miss*miss, straySquares+math.Pow(miss, 4)
 	}
-	ofTables := math.Sqrt((count-1)*stat.PopVariance(totals, nil) + strays*paidMS/seenMS)
+	// A table strays in proportion to its time.
+	ofTables := math.Sqrt((count-1)*stat.PopVariance(totals, nil) + strays*comingSquares/seenSquares)
+	// Where a few large documents make most of the spread, it is known less well (Satterthwaite's degrees of freedom).
+	degrees := count - 1
+	if straySquares > 0 {
+		degrees = min(degrees, strays*strays/straySquares)
+	}
 	// The coming run is one more round of the machine's noise.
 	ofMachine := paidMS * stat.StdDev(p.RoundsPagesPerHour, nil) / p.PagesPerHour * math.Sqrt(1+1/rounds)
-	half := math.Hypot(studentT(count-1)*ofTables, studentT(rounds-1)*ofMachine)
+	half := math.Hypot(studentT(degrees)*ofTables, studentT(rounds-1)*ofMachine)
 	forecast.Low, forecast.High = new(seconds(max(0, paidMS-half))), new(seconds(paidMS+half))
 	return forecast
 }
 
 // fit finds the least-squares coefficients that are none of them negative, since no part of the work saves time. With
 // three terms it can try every subset of them.
-func fit(seen []observation) *mat.VecDense {
+func fit(seen []observation) (best model) {
 	times := mat.NewVecDense(len(seen), nil)
 	for i, o := range seen {
 		times.SetVec(i, o.ms)
 	}
-	best, leastError := mat.NewVecDense(termCount, nil), math.Inf(1)
+	leastError := math.Inf(1)
 	for _, subset := range [][]int{{0}, {1}, {2}, {0, 1}, {0, 2}, {1, 2}, {0, 1, 2}} {
 		design := mat.NewDense(len(seen), len(subset), nil)
 		for i, o := range seen {
@@ -123,10 +144,9 @@ func fit(seen []observation) *mat.VecDense {
 		residuals.MulVec(design, &coefficients)
 		residuals.SubVec(times, &residuals)
 		if miss := residuals.Norm(2); miss < leastError {
-			leastError = miss
-			best.Zero()
+			best, leastError = model{}, miss
 			for j, term := range subset {
-				best.SetVec(term, coefficients.AtVec(j))
+				best[term] = coefficients.AtVec(j)
 			}
 		}
 	}

@@ -1,0 +1,96 @@
+package results
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+)
+
+const experimentText = `# Which resolution?
+dataset: tables
+engine: tesseract:lang=deu
+options:
+  psm: 4
+dpi: [150, 300]
+scale: 1.5
+deskew: true
+timeout: 30s
+rate: 0.245
+rule:
+  choose: cheapest
+  within: 0.01
+  bucket: ">100"
+`
+
+func readText(t *testing.T, dir, text string) (Experiment, error) {
+	t.Helper()
+	path := filepath.Join(dir, "experiment.yaml")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return ReadExperiment(path)
+}
+
+func TestExperimentFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	dir := t.TempDir()
+	want := DefaultExperiment()
+	want.Dataset, want.Timeout, want.Rate = filepath.Join(dir, "tables"), 30*time.Second, 0.245
+	want.Rule = &Rule{Choose: Cheapest, Within: 0.01, Bucket: ">100"}
+	want.Variable = Variable{
+		Engine: Values{"tesseract:lang=deu"}, Options: map[string]Values{"psm": {"4"}},
+		DPI: Values{"150", "300"}, Scale: Values{"1.5"}, Deskew: Values{"true"},
+	}
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(experimentText)
+	for name, text := range map[string]string{
+		"clean": experimentText, "BOM and CRLF": "\ufeff" + strings.ReplaceAll(experimentText, "\n", "\r\n"),
+		"UTF-16": utf16, "document marks": "---\n" + experimentText + "---\n",
+	} {
+		got, err := readText(t, dir, text)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v %s", name, err, diff)
+		}
+	}
+}
+
+func TestWrongExperimentFileNamesTheLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"dpi: 150\nengins: rapidocr\n":          `[2:1] unknown field "engins"`,
+		"dpi: 150\ndpi: 300\n":                  `[2:1] mapping key "dpi" already defined`,
+		"engine:\n  - tesseract: psm=4\n":       "[2:",
+		"limit: many\n":                         "[1:8]",
+		"dpi: 150\n---\ndpi: 300\n":             "more than one YAML document",
+		"# nothing yet\n":                       "holds no settings",
+		"rule:\n  choose: cheapest\n  gap: 1\n": `unknown field "gap"`,
+	} {
+		if _, err := readText(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "experiment.yaml") {
+			t.Errorf("%q: got %v, want an error with %q", text, err, want)
+		}
+	}
+}
+
+func TestAnyOptionValueSurvivesASpec(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.StringMatching(`[a-z=:,"/]([a-z=:,"/ ]*[a-z=:,"/])?`)
+		first, second := value.Draw(t, "first"), value.Draw(t, "second")
+		name, options, err := ParseSpec(SpecWith(SpecWith("exec", "a", first), "b", second))
+		if err != nil || name != "exec" || len(options) != 2 || options["a"] != first || options["b"] != second {
+			t.Fatalf("got %q, %q, %v", name, options, err)
+		}
+	})
+}
+
+func FuzzParseSpec(f *testing.F) {
+	f.Add(`pdftext:"fallback=tesseract:psm=4,lang=deu", x=1`)
+	f.Fuzz(func(t *testing.T, spec string) {
+		_, options, _ := ParseSpec(spec)
+		if _, unnamed := options[""]; unnamed {
+			t.Errorf("%q gave an option without a name", spec)
+		}
+	})
+}
