@@ -77,6 +77,16 @@ func TrueOrFalse(value string) error {
 	return nil
 }
 
+// EmptyOr lets an option be left unset.
+func EmptyOr(check func(string) error) func(string) error {
+	return func(value string) error {
+		if value == "" {
+			return nil
+		}
+		return check(value)
+	}
+}
+
 // Require makes a Kind's Check that refuses an empty value for any of the named options.
 func Require(names ...string) func(Options) error {
 	return func(options Options) error {

@@ -9,6 +9,7 @@ import (
 	"ocrsweep/engines/program"
 	"ocrsweep/engines/rapidocr"
 	"ocrsweep/engines/tesseract"
+	"ocrsweep/engines/vision"
 )
 
 // Kinds lists the engines that a SPEC can name.
@@ -18,6 +19,7 @@ var Kinds = []engines.Kind{
 	adapters.RapidOCR,
 	adapters.EasyOCR,
 	program.Kind,
+	vision.Kind,
 }
 
 // defaultEngines are compared when an experiment names none.

@@ -1,0 +1,135 @@
+package vision
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+
+	"gocv.io/x/gocv"
+
+	"ocrsweep/engines"
+	"ocrsweep/internal/version"
+	"ocrsweep/results"
+	"ocrsweep/table"
+	"ocrsweep/table/tablefile"
+)
+
+const defaultPrompt = "Transcribe the table in this image as one HTML <table>, with rowspan and colspan for merged cells. " +
+	"Copy the text exactly as it is printed, keep empty cells, and answer with the HTML alone."
+
+// Kind is the engine "vision".
+var Kind = engines.Kind{
+	Name:    "vision",
+	Summary: "a vision model behind an OpenAI-compatible endpoint, as a whole system; its key is $" + KeyVariable,
+	Options: []engines.Option{
+		{Name: "endpoint", Help: "the base URL, such as http://localhost:8000/v1"},
+		{Name: "model", Help: "the model's name at that endpoint"},
+		{Name: "input_price", Help: "USD per million input tokens", Check: engines.EmptyOr(engines.FloatBetween(0, 1e6))},
+		{Name: "output_price", Help: "USD per million output tokens", Check: engines.EmptyOr(engines.FloatBetween(0, 1e6))},
+		{Name: "prompt", Help: "your own prompt, which must ask for an HTML or Markdown table"},
+		{Name: "temperature", Default: "0", Help: "empty leaves it to the endpoint", Check: engines.EmptyOr(engines.FloatBetween(0, 2))},
+		{Name: "max_tokens", Help: "the longest reply (default: the endpoint's)", Check: engines.EmptyOr(engines.IntBetween(1, 1<<24))},
+		{Name: "retries", Default: strconv.Itoa(DefaultRetries), Help: "further tries after a rate limit or a server error", Check: engines.IntBetween(0, 100)},
+	},
+	Check: check,
+	Outside: func(options engines.Options) string {
+		return fmt.Sprintf("send the tables, and $%s if it is set, to %q", KeyVariable, options["endpoint"])
+	},
+	Open: open,
+}
+
+func check(options engines.Options) error {
+	if err := engines.Require("endpoint", "model")(options); err != nil {
+		return err
+	}
+	if (options["input_price"] == "") != (options["output_price"] == "") {
+		return errors.New("give both input_price and output_price, or neither")
+	}
+	// An Option's own Check would have its value printed.
+	return CheckEndpoint(options["endpoint"])
+}
+
+type engine struct {
+	client *Client
+	prompt string
+}
+
+func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
+	options := config.Options
+	facts := results.EngineFacts{
+		Versions: map[string]string{"openai-go": version.Of("github.com/openai/openai-go/v3")}, WholeSystem: true,
+		Service: &results.Service{
+			Model:                    options["model"],
+			USDPerMillionInputTokens: options.Float("input_price"), USDPerMillionOutputTokens: options.Float("output_price"),
+		},
+	}
+	settings := Settings{Endpoint: options["endpoint"], Model: options["model"], MaxTokens: options.Int("max_tokens"), Retries: options.Int("retries")}
+	if options["temperature"] != "" {
+		settings.Temperature = new(options.Float("temperature"))
+	}
+	client, err := NewClient(settings)
+	if err != nil {
+		return nil, facts, err
+	}
+	// A wrong address, key or model must stop the arm, and not score 0 on every table. Only a call can tell.
+	blank := gocv.NewMatWithSizeFromScalar(gocv.NewScalar(255, 255, 255, 0), 64, 64, gocv.MatTypeCV8UC3)
+	defer blank.Close()
+	if _, err := (engine{client, "Answer with the word OK."}).ask(blank); err != nil {
+		return nil, facts, err
+	}
+	return engine{client, cmp.Or(options["prompt"], defaultPrompt)}, facts, nil
+}
+
+func (e engine) ask(image gocv.Mat) (Reply, error) {
+	png, err := gocv.IMEncode(gocv.PNGFileExt, image)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer png.Close()
+	// The worker's time limit ends a call that hangs.
+	return e.client.Ask(context.Background(), png.GetBytes(), e.prompt)
+}
+
+func (e engine) Read(input engines.Input) (engines.Output, error) {
+	reply, err := e.ask(input.Image)
+	output := engines.Output{Usage: reply.Usage}
+	if err != nil {
+		return output, err
+	}
+	if reply.CutOff() {
+		return output, fmt.Errorf("the reply was cut off (%s) after %d tokens", reply.FinishReason, reply.Usage.OutputTokens)
+	}
+	read, err := parseReply(reply.Text)
+	if err != nil {
+		return output, fmt.Errorf("the reply %.80q: %w", reply.Text, err)
+	}
+	output.Table = &read
+	return output, nil
+}
+
+var codeFence = regexp.MustCompile("(?m)^[ \t]*```.*$")
+
+// parseReply takes a table in HTML or Markdown, whatever words and code fences surround it.
+func parseReply(text string) (table.Table, error) {
+	if read, err := table.ParseHTML(text); !errors.Is(err, table.ErrNoTable) {
+		return read, err
+	}
+	file, err := os.CreateTemp("", "reply-*.md")
+	if err != nil {
+		return table.Table{}, err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.WriteString(codeFence.ReplaceAllString(text, ""))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return table.Table{}, err
+	}
+	read, err := tablefile.ReadExtracted(file.Name())
+	// The file's name would mean nothing to the user.
+	return read, cmp.Or(errors.Unwrap(err), err)
+}
+
+func (engine) Close() error { return nil }
