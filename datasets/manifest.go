@@ -26,6 +26,8 @@ const (
 	draftSuffix = ".draft.html"
 )
 
+var errNotOneObject = errors.New(`a line must be one whole JSON object, such as {"file": "a.png"}`)
+
 // header is dataset.json.
 type header struct {
 	Version     int     `json:"format_version"`
@@ -134,7 +136,11 @@ func (f *folder) readManifest() (entries []entry, failed error) {
 // parseEntry refuses unknown keys, since a mistyped "draft" or "box" would change the scores unseen. It returns what
 // it could read even with an error.
 func parseEntry(line []byte) (e entry, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimSuffix(line, []byte(","))))
+	line = bytes.TrimSuffix(line, []byte(","))
+	if !bytes.HasPrefix(line, []byte("{")) || !bytes.HasSuffix(line, []byte("}")) {
+		return e, errNotOneObject
+	}
+	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&e)
 	e.File, e.Truth, e.Cells = slashed(e.File), slashed(e.Truth), slashed(e.Cells)
@@ -147,7 +153,7 @@ func parseEntry(line []byte) (e entry, err error) {
 	case err != nil:
 		return e, errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	case decoder.More():
-		return e, errors.New("a line holds one table")
+		return e, errNotOneObject
 	case e.File == "":
 		return e, errors.New(`"file" is missing`)
 	case e.Box != nil && e.Box.Empty():
