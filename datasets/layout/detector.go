@@ -23,8 +23,8 @@ const inputWidth, inputHeight = 608, 800
 // strides are the spacings of the model's anchors. It has a tensor of scores and one of box edges for each.
 var strides = []int{8, 16, 32, 64}
 
-// A table needs leastScore, and below sureScore must also beat every other class.
-const leastScore, sureScore = 0.3, 0.5
+// The model is believed from sureScore, and from likelyScore where no other class scores more.
+const faintScore, likelyScore, sureScore = 0.15, 0.3, 0.5
 
 var errNotPicoDet = errors.New("not a PicoDet layout model as RapidLayout publishes them, with a table class")
 
@@ -34,10 +34,14 @@ type Detector struct {
 	classes, table int
 }
 
-// candidate is a box that the model takes for a table.
+// candidate is a block of the page that may be a table. The model outlines blocks better than it names them, so the
+// ink gets a say on those that it calls figures or text.
 type candidate struct {
-	box   table.Box
+	box table.Box
+	// score is the model's for a table, and below zero for a block that it takes for something else.
 	score float64
+	// columns is how many the ink must show. Zero takes the model's word.
+	columns int
 }
 
 // Open loads the user's own model file or, if that is empty, the standard model from a model folder.
@@ -116,13 +120,22 @@ func (d *Detector) run(pixels []float32) (found []candidate, err error) {
 		}
 		for anchor := range across * down {
 			classes := scores[anchor*d.classes:][:d.classes]
-			score := float64(classes[d.table])
-			if score < leastScore || score < sureScore && classes[d.table] < slices.Max(classes) {
+			score, best := float64(classes[d.table]), float64(slices.Max(classes))
+			if best < faintScore {
 				continue
+			}
+			c := candidate{score: score}
+			switch {
+			case score >= sureScore || score >= likelyScore && score == best:
+			case score >= faintScore:
+				c.columns = 2
+			default:
+				c.score, c.columns = best-1, 3
 			}
 			reach := func(side int) float64 { return float64(stride) * expectedBin(edges[(4*anchor+side)*bins:][:bins]) }
 			x, y := (float64(anchor%across)+0.5)*float64(stride), (float64(anchor/across)+0.5)*float64(stride)
-			found = append(found, candidate{table.Box{X0: x - reach(0), Y0: y - reach(1), X1: x + reach(2), Y1: y + reach(3)}, score})
+			c.box = table.Box{X0: x - reach(0), Y0: y - reach(1), X1: x + reach(2), Y1: y + reach(3)}
+			found = append(found, c)
 		}
 	}
 	return found, nil

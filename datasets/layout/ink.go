@@ -43,7 +43,7 @@ func readInk(page gocv.Mat) (marks, frames []table.Box, err error) {
 	return append(text, rulings...), frames, nil
 }
 
-func isWord(mark table.Box) bool { return mark.Width() < searchSide/8 && mark.Height() < searchSide/30 }
+func isWord(mark table.Box) bool { return mark.Width() < widestWord && mark.Height() < tallestWord }
 
 // isRuledTable reports whether a frame is tiled by cells that mostly hold words. A chart's grid is mostly empty.
 func isRuledTable(frame table.Box, holes, words []table.Box) bool {

@@ -18,6 +18,8 @@ const searchSide = 1100
 const (
 	// letterGap is wide enough to join the letters of a word.
 	letterGap = 5
+	// widestWord and tallestWord tell words from rulings and pictures.
+	widestWord, tallestWord = 140, 36
 	// margin is the most paper left round a table: 5 points.
 	margin = 7
 )
@@ -41,14 +43,7 @@ func (d *Detector) Find(bgr gocv.Mat) ([]table.Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found []table.Box
-	for _, c := range withFrames(candidates, frames) {
-		box := snap(c.box, marks)
-		overlaps := func(kept table.Box) bool { return kept.Intersect(box).Area() > 0.3*min(kept.Area(), box.Area()) }
-		if !box.Empty() && !slices.ContainsFunc(found, overlaps) {
-			found = append(found, box)
-		}
-	}
+	found := choose(candidates, marks, frames)
 	slices.SortFunc(found, func(a, b table.Box) int { return cmp.Or(cmp.Compare(a.Y0, b.Y0), cmp.Compare(a.X0, b.X0)) })
 	toPage := table.Transform{float64(bgr.Cols()) / float64(size.X), 0, 0, 0, float64(bgr.Rows()) / float64(size.Y), 0}
 	for i := range found {
@@ -57,13 +52,31 @@ func (d *Detector) Find(bgr gocv.Mat) ([]table.Box, error) {
 	return found, nil
 }
 
-// withFrames adds the ruled tables that the model missed, and parts those that it took for one.
-func withFrames(candidates []candidate, frames []table.Box) []candidate {
+// choose takes the model's tables first, then the ruled ones that it missed or took for one, and then the doubtful
+// blocks that stand in columns.
+func choose(candidates []candidate, marks, frames []table.Box) (found []table.Box) {
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return len(within(c.box, frames)) > 1 })
 	for _, frame := range frames {
 		candidates = append(candidates, candidate{box: frame})
 	}
-	return candidates
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.columns - b.columns })
+	var tried []table.Box
+	for _, c := range candidates {
+		// Many anchors give nearly the same box.
+		if slices.ContainsFunc(tried, func(box table.Box) bool { return box.IoU(c.box) > 0.85 }) {
+			continue
+		}
+		tried = append(tried, c.box)
+		box := snap(c.box, marks)
+		overlaps := func(kept table.Box) bool { return kept.Intersect(box).Area() > 0.3*min(kept.Area(), box.Area()) }
+		if box.Empty() || slices.ContainsFunc(found, overlaps) || isCaption(box, marks) {
+			continue
+		}
+		if c.columns == 0 || standsInColumns(box, marks, c.columns) {
+			found = append(found, box)
+		}
+	}
+	return found
 }
 
 // snap fits a box to the marks that belong to it. A word that a side cuts belongs to it, since the table's own rows
