@@ -70,8 +70,18 @@ func newLattice(s *sheet, c columns, r rows) *lattice {
 			l.text[y][p.first] = append(l.text[y][p.first], p)
 		}
 	}
-	l.xs, l.ys = append(l.xs, s.bounds().X1), append(l.ys, s.bounds().Y1)
+	l.xs, l.ys = closedAt(l.xs, s.bounds().X1), closedAt(l.ys, s.bounds().Y1)
 	return l
+}
+
+// closedAt adds the last border, and moves any others that would leave a cell without an area.
+func closedAt(borders []float64, end float64) []float64 {
+	const thinnest = 0.1
+	borders = append(borders, end)
+	for i := 1; i < len(borders); i++ {
+		borders[i] = max(min(borders[i], end-thinnest*float64(len(borders)-1-i)), borders[i-1]+thinnest)
+	}
+	return borders
 }
 
 // border runs along a ruling, or else halfway between two rows.
@@ -271,7 +281,8 @@ func (l *lattice) mergeDown(x, y int) {
 func (l *lattice) spanHeaderDown() {
 	for y := range l.rows.header - 1 {
 		for x := range l.cell[y] {
-			if !l.hasFloor(x, y) {
+			above, below := l.ink(l.cell[y][x]), l.ink(l.cell[y+1][x])
+			if !l.hasFloor(x, y) && (above.Empty() || below.Empty() || below.Y0-above.Y1 < 1.2*l.size) {
 				l.mergeDown(x, y)
 			}
 		}

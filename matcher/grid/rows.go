@@ -166,7 +166,7 @@ func (f rowFinder) divide(band row, continues func(r, rest row) bool) []row {
 func (f rowFinder) continuesHeading(r, rest row) bool {
 	return !slices.ContainsFunc(rest[0].phrases, func(p *phrase) bool {
 		above := r.above(p)
-		return above != nil && (above.last-above.first > p.last-p.first || p.middle-above.middle > 3*f.size)
+		return above != nil && (above.last-above.first > p.last-p.first || p.middle-above.middle > 2.5*f.size)
 	})
 }
 

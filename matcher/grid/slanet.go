@@ -50,8 +50,16 @@ func (m *slanet) Find(image gocv.Mat, dpi float64) (table.Table, error) {
 
 // read returns the cells in a strip of the image, and whether the model came to the table's end within its tokens.
 func (m *slanet) read(gray gocv.Mat, strip table.Box) (cells []table.Cell, complete bool, err error) {
-	side := max(strip.Width(), strip.Height())
-	input, err := slanetInput(gray, strip, slanetSide/side)
+	// A region outside the image would abort the process.
+	pixels := image.Rect(int(strip.X0), int(strip.Y0), int(math.Ceil(strip.X1)), int(math.Ceil(strip.Y1))).
+		Intersect(image.Rect(0, 0, gray.Cols(), gray.Rows()))
+	if pixels.Empty() {
+		return nil, true, nil
+	}
+	region := gray.Region(pixels)
+	defer region.Close()
+	side := float64(max(pixels.Dx(), pixels.Dy()))
+	input, err := slanetInput(region, slanetSide/side)
 	if err != nil {
 		return nil, false, err
 	}
@@ -77,7 +85,7 @@ func (m *slanet) read(gray gocv.Mat, strip table.Box) (cells []table.Cell, compl
 			X0: float64(c[0]+c[6]) / 2, Y0: float64(c[1]+c[3]) / 2,
 			X1: float64(c[2]+c[4]) / 2, Y1: float64(c[5]+c[7]) / 2,
 		}
-		box = table.Transform{side, 0, strip.X0, 0, side, strip.Y0}.Box(box)
+		box = table.Transform{side, 0, float64(pixels.Min.X), 0, side, float64(pixels.Min.Y)}.Box(box)
 		steps = append(steps, step{m.tokens[slices.Index(row, slices.Max(row))], box})
 	}
 	cells, complete = decode(steps)
@@ -85,17 +93,15 @@ func (m *slanet) read(gray gocv.Mat, strip table.Box) (cells []table.Cell, compl
 }
 
 // slanetInput scales a strip into the corner of the model's square.
-func slanetInput(gray gocv.Mat, strip table.Box, scale float64) (onnx.Tensor, error) {
-	region := gray.Region(image.Rect(int(strip.X0), int(strip.Y0), int(math.Ceil(strip.X1)), int(math.Ceil(strip.Y1))))
-	defer region.Close()
+func slanetInput(strip gocv.Mat, scale float64) (onnx.Tensor, error) {
 	scaled := gocv.NewMat()
 	defer scaled.Close()
-	size := image.Pt(max(1, int(strip.Width()*scale)), max(1, int(strip.Height()*scale)))
+	size := image.Pt(max(1, int(float64(strip.Cols())*scale)), max(1, int(float64(strip.Rows())*scale)))
 	interpolation := gocv.InterpolationLinear
 	if scale < 1 {
 		interpolation = gocv.InterpolationArea
 	}
-	if err := errors.Join(gocv.Resize(region, &scaled, size, 0, 0, interpolation), gocv.CvtColor(scaled, &scaled, gocv.ColorGrayToBGR)); err != nil {
+	if err := errors.Join(gocv.Resize(strip, &scaled, size, 0, 0, interpolation), gocv.CvtColor(scaled, &scaled, gocv.ColorGrayToBGR)); err != nil {
 		return onnx.Tensor{}, err
 	}
 	return onnx.ImageNet(scaled.ToBytes(), size.X, slanetSide, slanetSide), nil

@@ -12,8 +12,8 @@ import (
 // stripReader returns the cells of a strip with a TextBox each, and whether it got to the strip's end.
 type stripReader func(strip table.Box) (cells []table.Cell, complete bool, err error)
 
-// mostTokens is how many cells and row tags are asked of the model at once. It stops at 500, and loses count of the
-// rows well before that.
+// mostTokens is how many cells and row tags are asked of the model at once. It loses count of the rows well before its
+// tokenLimit.
 const mostTokens = 250
 
 var errRowTooLong = errors.New("SLANet-plus ran out of tokens within one row of the table: use the image grid")

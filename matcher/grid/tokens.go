@@ -16,6 +16,9 @@ const (
 	plainCell, spanCell  = "<td></td>", "<td"
 )
 
+// tokenLimit is where the model stops, whether or not the table has ended.
+const tokenLimit = 500
+
 // slanetTokens lists what the model's scores stand for. RapidAI's export has the list in its metadata, and
 // PaddlePaddle's in its inference.yml.
 func slanetTokens(metadata string, config []byte) ([]string, error) {
@@ -84,5 +87,5 @@ func decode(steps []step) (cells []table.Cell, complete bool) {
 			cells = append(cells, cell)
 		}
 	}
-	return cells, complete
+	return cells, complete || len(steps) < tokenLimit
 }
