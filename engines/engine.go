@@ -3,6 +3,7 @@ package engines
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"gocv.io/x/gocv"
@@ -36,8 +37,18 @@ type Origin struct {
 	// File is the page's file, as a path that can be opened.
 	File string
 	Page int
+	// Region is the part of the page that was cropped, in the page's units. The zero Box is the whole page.
+	Region table.Box
 	// Transform takes the page's units to the image's pixels.
 	Transform table.Transform
+}
+
+// Place keeps the page's words whose middles lie in the crop, and takes them to the image's pixels.
+func (o Origin) Place(words []table.Word) []table.Word {
+	words = slices.DeleteFunc(slices.Clone(words), func(word table.Word) bool {
+		return o.Region != table.Box{} && !o.Region.Contains(word.Box.Centre())
+	})
+	return o.Transform.Words(words)
 }
 
 // Output is what an engine read.
@@ -78,4 +89,6 @@ type Config struct {
 	Threads int
 	// ModelFolder is the folder that the user named for models. Empty means the default one.
 	ModelFolder string
+	// SimulatedScan says that the images stand for scans of their pages, so the pages' files must not be read.
+	SimulatedScan bool
 }

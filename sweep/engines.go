@@ -6,8 +6,10 @@ import (
 
 	"ocrsweep/engines"
 	"ocrsweep/engines/adapters"
+	"ocrsweep/engines/pdftext"
 	"ocrsweep/engines/program"
 	"ocrsweep/engines/rapidocr"
+	"ocrsweep/engines/recorded"
 	"ocrsweep/engines/tesseract"
 	"ocrsweep/engines/vision"
 )
@@ -18,9 +20,14 @@ var Kinds = []engines.Kind{
 	rapidocr.Kind,
 	adapters.RapidOCR,
 	adapters.EasyOCR,
+	adapters.Docling,
 	program.Kind,
 	vision.Kind,
+	recorded.Kind,
 }
+
+// The routing engine looks its fallback up in Kinds, which Go allows only once that is set.
+func init() { Kinds = append(Kinds, pdftext.Kind(kindNamed)) }
 
 // defaultEngines are compared when an experiment names none.
 var defaultEngines = []string{"tesseract:psm=3", "tesseract:psm=4", "tesseract:psm=6", "tesseract:psm=11", "rapidocr"}

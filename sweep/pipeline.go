@@ -16,6 +16,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"ocrsweep/datasets/pages"
+	"ocrsweep/datasets/preprocess"
 	"ocrsweep/engines"
 	"ocrsweep/matcher"
 	"ocrsweep/matcher/grid"
@@ -41,7 +42,9 @@ func openPipeline(a assignment) (*pipeline, error) {
 		return nil, err
 	}
 	p := &pipeline{assignment: a}
-	p.engine, p.facts, err = kind.Open(engines.Config{Options: s.Options, Threads: s.Threads, ModelFolder: a.ModelFolder})
+	p.engine, p.facts, err = kind.Open(engines.Config{
+		Options: s.Options, Threads: s.Threads, ModelFolder: a.ModelFolder, SimulatedScan: s.Degrade != preprocess.None,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +107,8 @@ func (p *pipeline) process(sample table.Sample, announce func(*staged)) *done {
 	result := &done{}
 	result.EngineWall, result.EngineCPU = metered(func() {
 		output, err = p.engine.Read(engines.Input{Image: crop.Mat, DPI: crop.DPI, Origin: engines.Origin{
-			Table: sample.ID, File: filepath.Join(p.Root, sample.Source.File), Page: sample.Source.Page, Transform: crop.Transform,
+			Table: sample.ID, File: filepath.Join(p.Root, sample.Source.File), Page: sample.Source.Page,
+			Region: sample.Source.Region, Transform: crop.Transform,
 		}})
 	})
 	if errors.Is(err, engines.ErrCrashed) {

@@ -43,6 +43,15 @@ var EasyOCR = adapter(engines.Kind{
 	OwnOptions: func(string) bool { return true },
 })
 
+// Docling is the engine "docling".
+var Docling = adapter(engines.Kind{
+	Name:    "docling",
+	Summary: "Docling's layout, OCR and table models, as a whole system",
+	Options: []engines.Option{
+		{Name: "mode", Default: "accurate", Help: "TableFormer's mode: accurate or fast", Check: engines.OneOf("accurate", "fast")},
+	},
+})
+
 // adapter completes the Kind whose program is NAME_adapter.py.
 func adapter(kind engines.Kind) engines.Kind {
 	kind.Options = append(kind.Options,
@@ -78,7 +87,7 @@ func open(name string, config engines.Config) (_ engines.Engine, facts results.E
 	}
 	own := maps.Clone(config.Options)
 	delete(own, "python")
-	started, facts, err := program.Start(exec.Command(python, archive.Name(), name), config.Threads, own)
+	started, facts, err := program.Start(exec.Command(python, archive.Name(), name), config, own)
 	if err != nil {
 		return nil, facts, errors.Join(err, archive.Close())
 	}

@@ -26,20 +26,20 @@ var Kind = engines.Kind{
 	Open: func(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 		own := maps.Clone(config.Options)
 		delete(own, "command")
-		return Start(exec.Command("/bin/sh", "-c", config.Options["command"]), config.Threads, own)
+		return Start(exec.Command("/bin/sh", "-c", config.Options["command"]), config, own)
 	},
 }
 
 type engine struct {
-	process     *process
-	image       *os.File
-	wholeSystem bool
-	lastID      int
+	process                    *process
+	image                      *os.File
+	wholeSystem, simulatedScan bool
+	lastID                     int
 }
 
-// Start runs cmd, and returns once the program has greeted.
-func Start(cmd *exec.Cmd, threads int, options map[string]string) (_ engines.Engine, facts results.EngineFacts, err error) {
-	e := &engine{}
+// Start runs cmd with options of its own, and returns once the program has greeted.
+func Start(cmd *exec.Cmd, config engines.Config, options map[string]string) (_ engines.Engine, facts results.EngineFacts, err error) {
+	e := &engine{simulatedScan: config.SimulatedScan}
 	if e.image, err = MemoryFile(); err != nil {
 		return nil, facts, err
 	}
@@ -47,7 +47,7 @@ func Start(cmd *exec.Cmd, threads int, options map[string]string) (_ engines.Eng
 		return nil, facts, errors.Join(err, e.image.Close())
 	}
 	var hello greeting
-	if err = e.process.exchange(opening{Protocol: protocolVersion, Threads: threads, Options: options}, &hello); err == nil {
+	if err = e.process.exchange(opening{Protocol: protocolVersion, Threads: config.Threads, Options: options}, &hello); err == nil {
 		facts, err = hello.facts()
 	}
 	if err != nil {
@@ -70,6 +70,9 @@ func MemoryFile() (*os.File, error) {
 func (e *engine) Read(input engines.Input) (engines.Output, error) {
 	if err := e.writeImage(input.Image); err != nil {
 		return engines.Output{}, err
+	}
+	if e.simulatedScan {
+		input.Origin.File = ""
 	}
 	e.lastID++
 	var reply answer

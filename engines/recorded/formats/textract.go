@@ -1,0 +1,95 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"ocrsweep/table"
+)
+
+// textractBlocks finds a block by its id. A block's Index is its place in the response.
+type textractBlocks map[string]gjson.Result
+
+// readTextract takes one response, or a list of those that make up a long job.
+func (d *Document) readTextract(root gjson.Result) {
+	var ordered []gjson.Result
+	for _, response := range root.Array() {
+		ordered = append(ordered, response.Get("Blocks").Array()...)
+	}
+	blocks := textractBlocks{}
+	for i, block := range ordered {
+		block.Index = i
+		blocks[block.Get("Id").Str] = block
+	}
+	for i, block := range ordered {
+		page := d.page(max(1, whole(block, "Page")))
+		page.Width, page.Height, page.Unsized = 1, 1, true
+		switch block.Get("BlockType").Str {
+		case "LINE":
+			for _, word := range blocks.related(block, "CHILD", "WORD") {
+				page.add(table.Word{Text: word.Get("Text").Str, Box: textractBox(word), Line: i + 1, Confidence: word.Get("Confidence").Float() / 100})
+			}
+		case "TABLE":
+			page.Tables = append(page.Tables, Table{textractBox(block), func() (table.Table, error) { return blocks.table(block) }})
+		}
+	}
+}
+
+func textractBox(block gjson.Result) table.Box {
+	box := block.Get("Geometry.BoundingBox")
+	left, top := box.Get("Left").Float(), box.Get("Top").Float()
+	return table.Box{X0: left, Y0: top, X1: left + box.Get("Width").Float(), Y1: top + box.Get("Height").Float()}
+}
+
+func (b textractBlocks) related(block gjson.Result, relation, blockType string) (found []gjson.Result) {
+	for _, relationship := range block.Get("Relationships").Array() {
+		if relationship.Get("Type").Str != relation {
+			continue
+		}
+		for _, id := range relationship.Get("Ids").Array() {
+			if other := b[id.Str]; other.Get("BlockType").Str == blockType {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}
+
+// table joins what Textract keeps apart: a plain grid of cells, and the merged cells that cover some of them.
+func (b textractBlocks) table(block gjson.Result) (table.Table, error) {
+	var cells []table.Cell
+	headers, merged := map[int]bool{}, map[string]bool{}
+	add := func(cell gjson.Result, parts ...gjson.Result) {
+		var words []gjson.Result
+		for _, part := range parts {
+			merged[part.Get("Id").Str] = true
+			words = append(words, b.related(part, "CHILD", "WORD")...)
+			if part.Get(`EntityTypes.#(=="COLUMN_HEADER")`).Exists() {
+				headers[whole(part, "RowIndex")-1] = true
+			}
+		}
+		if len(parts) > 1 {
+			// The parts cut a merged cell's lines into columns, and the response lists words in reading order.
+			slices.SortStableFunc(words, func(a, b gjson.Result) int { return a.Index - b.Index })
+		}
+		texts := make([]string, len(words))
+		for i, word := range words {
+			texts[i] = word.Get("Text").Str
+		}
+		cells = append(cells, table.Cell{
+			Row: whole(cell, "RowIndex") - 1, Col: whole(cell, "ColumnIndex") - 1,
+			RowSpan: whole(cell, "RowSpan"), ColSpan: whole(cell, "ColumnSpan"), Text: strings.Join(texts, " "),
+		})
+	}
+	for _, cell := range b.related(block, "MERGED_CELL", "MERGED_CELL") {
+		add(cell, b.related(cell, "CHILD", "CELL")...)
+	}
+	for _, cell := range b.related(block, "CHILD", "CELL") {
+		if !merged[cell.Get("Id").Str] {
+			add(cell, cell)
+		}
+	}
+	return placed(cells, headers)
+}
