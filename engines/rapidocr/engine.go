@@ -1,6 +1,6 @@
 // Package rapidocr reads text with PaddleOCR's PP-OCR models, as RapidOCR does in Python, in a pipeline made for tables.
 //
-// The stages, a file each: ink, detect, skew, leftovers, recognise, words.
+// The stages, a file each: ink, detect, skew, lines, leftovers, recognise, decode, recheck, mend, words.
 package rapidocr
 
 import (
@@ -10,14 +10,18 @@ import (
 	"gocv.io/x/gocv"
 
 	"ocrsweep/engines"
+	"ocrsweep/engines/onnx"
 	"ocrsweep/table"
 )
 
 type engine struct {
-	detector      *detector
-	recogniser    *recogniser
-	leftovers     bool
-	minConfidence float64
+	detector *detector
+	// quick and careful are the same model, and share a session unless quick is quantised.
+	quick, careful *recogniser
+	recheck        float64
+	sessions       []*onnx.Session
+	leftovers      bool
+	minConfidence  float64
 }
 
 func (e *engine) Read(input engines.Input) (engines.Output, error) {
@@ -48,7 +52,7 @@ func (e *engine) Read(input engines.Input) (engines.Output, error) {
 	lines := layOut(blobs, toLevel, ink, e.leftovers)
 	detected := time.Now()
 
-	if err := e.recogniser.read(image, lines); err != nil {
+	if err := e.recognise(image, lines); err != nil {
 		return engines.Output{}, err
 	}
 	return engines.Output{
@@ -58,5 +62,9 @@ func (e *engine) Read(input engines.Input) (engines.Output, error) {
 }
 
 func (e *engine) Close() error {
-	return errors.Join(e.detector.session.Close(), e.recogniser.session.Close())
+	var err error
+	for _, session := range e.sessions {
+		err = errors.Join(err, session.Close())
+	}
+	return err
 }

@@ -20,6 +20,8 @@ const (
 	usualDPI        = 150
 	// minContrast, of 255, keeps the grain of a blank scan from counting as ink.
 	minContrast = 40
+	// scanGrain is the grain from which an image is smoothed first.
+	scanGrain = 3
 )
 
 // ink is what plain image processing can tell of the text, at a small part of a model's cost.
@@ -51,7 +53,7 @@ func findInk(source gocv.Mat, dpi float64) (ink, error) {
 		return ink{}, err
 	}
 	grey := mask.ToBytes()
-	if grain(grey) >= 3 {
+	if grain(grey) >= scanGrain {
 		if err := gocv.GaussianBlur(mask, &mask, image.Pt(3, 3), 0, 0, gocv.BorderReplicate); err != nil {
 			return ink{}, err
 		}
@@ -61,6 +63,7 @@ func findInk(source gocv.Mat, dpi float64) (ink, error) {
 	if err := morph(mask, &mask, gocv.MorphBlackhat, stroke, stroke); err != nil {
 		return ink{}, err
 	}
+	// A little under Otsu's threshold, thin strokes stay whole.
 	threshold := gocv.Threshold(mask, &rules, 0, 255, gocv.ThresholdOtsu)
 	gocv.Threshold(mask, &mask, max(minContrast, threshold*0.8), 255, gocv.ThresholdBinary)
 	err := errors.Join(
@@ -109,7 +112,7 @@ func findMarks(mask, rules gocv.Mat) ([]mark, error) {
 	return marks, nil
 }
 
-// typicalHeight is the upper quartile of the marks' heights, which passes over small letters. Each mark weighs as
+// typicalHeight is the 85th percentile of the marks' heights, which passes over small letters. Each mark weighs as
 // much as it is high, so that specks and leader dots count for little. It is zero without marks.
 func typicalHeight(marks []mark) float64 {
 	const minLetterPixels = 4

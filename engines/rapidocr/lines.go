@@ -9,6 +9,12 @@ import (
 	"ocrsweep/table"
 )
 
+// unclipRatio lies between PaddleOCR's 1.4 and RapidOCR's 1.6.
+const unclipRatio = 1.5
+
+// The box around a line's ink, in heights of a capital.
+const lineHeight, minMargin, sideMargin = 1.5, 0.15, 0.25
+
 // line is a piece of the image that holds one line of text.
 type line struct {
 	box table.Box
@@ -20,6 +26,8 @@ type line struct {
 	turn *gocv.RotateFlag
 	// reading is filled by the recogniser, unless the shape of the ink has told already.
 	reading reading
+	// doubt is the probability of the likeliest other reading.
+	doubt float64
 }
 
 // layout gives the marks to lines.
@@ -59,7 +67,7 @@ func layOut(blobs []blob, toLevel table.Transform, ink ink, withLeftovers bool) 
 
 // unclip undoes DB's shrinking of a line to a band, which goes by area over perimeter.
 func unclip(band table.Box) table.Box {
-	return band.Grow(1.5 * band.Area() / (2 * (band.Width() + band.Height())))
+	return band.Grow(unclipRatio * band.Area() / (2 * (band.Width() + band.Height())))
 }
 
 func (l layout) isTall(box table.Box) bool {
@@ -160,8 +168,8 @@ func (l layout) fit(marks []table.Box) line {
 	}
 	// Small letters stay small, or "x" would be read as "X".
 	size := min(l.textHeight, 1.4*tallest)
-	above := max(0.15*size, (1.5*size-all.Height())/2)
-	beside := 0.25 * size
+	above := max(minMargin*size, (lineHeight*size-all.Height())/2)
+	beside := sideMargin * size
 	return line{box: table.Box{X0: all.X0 - beside, Y0: all.Y0 - above, X1: all.X1 + beside, Y1: all.Y1 + above}, glyphs: glyphs}
 }
 

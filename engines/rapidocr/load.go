@@ -14,6 +14,7 @@ import (
 
 // loader opens the two models, and notes what they were.
 type loader struct {
+	engine   *engine
 	options  engines.Options
 	folder   string
 	settings onnx.Settings
@@ -32,6 +33,7 @@ func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 	gocv.SetNumThreads(max(1, config.Threads))
 	cuda := options["device"] == "cuda"
 	l := loader{
+		engine:  &engine{recheck: options.Float("recheck"), leftovers: options.Bool("leftovers"), minConfidence: options.Float("min_confidence")},
 		options: options, folder: config.ModelFolder,
 		settings: onnx.Settings{Threads: config.Threads, CUDA: cuda, ConvSearch: options["conv_search"]},
 		facts: results.EngineFacts{
@@ -40,14 +42,13 @@ func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 			GPU:      cuda,
 		},
 	}
-	e := &engine{leftovers: options.Bool("leftovers"), minConfidence: options.Float("min_confidence")}
-	if e.detector, err = l.detector(); err != nil {
-		return nil, results.EngineFacts{}, err
+	if err = l.loadDetector(); err == nil {
+		err = l.loadRecognisers(config.Options["height"] == auto)
 	}
-	if e.recogniser, err = l.recogniser(config.Options["height"] == auto); err != nil {
-		return nil, results.EngineFacts{}, errors.Join(err, e.detector.session.Close())
+	if err != nil {
+		return nil, results.EngineFacts{}, errors.Join(err, l.engine.Close())
 	}
-	return e, l.facts, nil
+	return l.engine, l.facts, nil
 }
 
 // read returns the model for a role, "det" or "rec": the user's file if there is one, else the catalogue's.
@@ -64,15 +65,11 @@ func (l loader) read(role string) (file onnx.File, g *graph.Graph, err error) {
 	if g, err = graph.Parse(file.Data); err != nil {
 		return file, nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	if l.options.Bool("rewrite") {
-		g.Simplify()
-	}
-	if l.options.Bool("int8") {
-		g.Quantise()
-	}
+	g.Simplify()
 	return file, g, nil
 }
 
+// start opens the rewritten graph, or the file as published.
 func (l loader) start(file onnx.File, g *graph.Graph) (*onnx.Session, error) {
 	model := file.Data
 	if l.options.Bool("rewrite") {
@@ -82,53 +79,63 @@ func (l loader) start(file onnx.File, g *graph.Graph) (*onnx.Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
+	l.engine.sessions = append(l.engine.sessions, session)
 	return session, nil
 }
 
-func (l loader) detector() (*detector, error) {
+func (l loader) loadDetector() error {
 	file, g, err := l.read("det")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d := &detector{textHeight: l.options.Float("det_text_px"), sideStep: cpuSideStep}
 	if l.settings.CUDA {
 		d.sideStep = cudaSideStep
 	}
 	if d.session, err = l.start(file, g); err != nil {
-		return nil, err
+		return err
 	}
 	if err := d.warm(); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s does not work as a text detector: %w", file.Name, err), d.session.Close())
+		return fmt.Errorf("%s does not work as a text detector: %w", file.Name, err)
 	}
-	return d, nil
+	l.engine.detector = d
+	return nil
 }
 
-func (l loader) recogniser(anyHeightWillDo bool) (*recogniser, error) {
+func (l loader) loadRecognisers(anyHeightWillDo bool) error {
 	file, g, err := l.read("rec")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	r := &recogniser{
-		shape: lineShape{l.options.Int("height"), l.options.Float("stretch")},
-		batch: l.options.Int("batch"), recheck: l.options.Float("recheck"),
+	careful := recogniser{shape: carefulShape, batch: l.options.Int("batch")}
+	if careful.alphabet, err = readAlphabet(l.options["dict"], file, g.Metadata); err != nil {
+		return err
 	}
-	if r.alphabet, err = readAlphabet(l.options["dict"], file, g.Metadata); err != nil {
-		return nil, err
-	}
-	if r.shape.height != fullHeight && !g.PoolAnyHeight() {
+	shape := lineShape{l.options.Int("height"), l.options.Float("stretch")}
+	if shape.height != fullHeight && !g.PoolAnyHeight() {
 		if !anyHeightWillDo {
-			return nil, fmt.Errorf("%s can only read at height=%d", file.Name, fullHeight)
+			return fmt.Errorf("%s can only read at height=%d", file.Name, fullHeight)
 		}
-		r.shape = lineShape{fullHeight, 1}
+		shape.height = fullHeight
 	}
-	if l.options.Bool("rewrite") {
-		g.KeepBest()
+	g.KeepBest()
+	if careful.session, err = l.start(file, g); err != nil {
+		return err
 	}
-	if r.session, err = l.start(file, g); err != nil {
-		return nil, err
+	quick := careful
+	quick.shape = shape
+	if l.options.Bool("int8") {
+		g.Quantise()
+		if quick.session, err = l.start(file, g); err != nil {
+			return err
+		}
 	}
-	if err := r.warm(); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s does not work as a text recogniser: %w", file.Name, err), r.session.Close())
+	l.engine.quick, l.engine.careful = &quick, &careful
+	if err = careful.warm(); err == nil {
+		err = quick.warm()
 	}
-	return r, nil
+	if err != nil {
+		return fmt.Errorf("%s does not work as a text recogniser: %w", file.Name, err)
+	}
+	return nil
 }

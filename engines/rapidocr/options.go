@@ -21,23 +21,23 @@ var Kind = engines.Kind{
 		{Name: "dict", Help: "the recogniser's characters: a text file with one a line, or an inference.yml"},
 		{Name: "device", Default: "cpu", Help: "cpu or cuda", Check: engines.OneOf("cpu", "cuda")},
 		{Name: "conv_search", Default: onnx.ConvSearches[0], Help: "how cuDNN picks kernels: heuristic, exhaustive or default", Check: engines.OneOf(onnx.ConvSearches...)},
-		{Name: "batch", Default: auto, Help: "lines read at once, in width buckets; 1 reads each at its own width", Check: autoOr(engines.IntBetween(1, 256))},
+		{Name: "batch", Default: auto, Help: "lines read at once, padded to a few fixed widths; 0 reads each at its own width", Check: autoOr(engines.IntBetween(0, 256))},
 		{Name: "rewrite", Default: "true", Help: "rewrite the graphs at load; false runs them as published", Check: engines.TrueOrFalse},
-		{Name: "int8", Default: auto, Help: "multiply in 8-bit integers, on the CPU", Check: autoOr(engines.TrueOrFalse)},
+		{Name: "int8", Default: auto, Help: "make the first reading in 8-bit integers, on the CPU", Check: autoOr(engines.TrueOrFalse)},
 		{Name: "height", Default: auto, Help: "the height in pixels at which lines are read: 32, 40 or 48", Check: autoOr(engines.OneOf("32", "40", "48"))},
 		{Name: "stretch", Default: auto, Help: "how much lines are widened before they are read", Check: autoOr(engines.FloatBetween(0.5, 2))},
 		{Name: "det_text_px", Default: auto, Help: "the height in pixels to which capitals are scaled for detection", Check: autoOr(engines.FloatBetween(4, 40))},
-		{Name: "recheck", Default: auto, Help: "read a line again, larger, if its least sure character is below this", Check: autoOr(engines.FloatBetween(0, 1))},
+		{Name: "recheck", Default: auto, Help: "read a line again, larger, if another reading is more probable than this; 1 never does", Check: autoOr(engines.FloatBetween(0, 1))},
 		{Name: "leftovers", Default: "true", Help: "read the ink that the detector missed, such as lone dashes", Check: engines.TrueOrFalse},
-		{Name: "min_confidence", Default: "0.3", Help: "drop lines whose mean confidence is lower", Check: engines.FloatBetween(0, 1)},
+		{Name: "min_confidence", Default: "0.5", Help: "drop lines whose mean confidence is lower", Check: engines.FloatBetween(0, 1)},
 	},
 }
 
 const auto = "auto"
 
 var presets = map[string]engines.Options{
-	"balanced": {"int8": "true", "height": "32", "stretch": "1.1", "det_text_px": "10", "recheck": "0.8"},
-	"accurate": {"int8": "false", "height": "48", "stretch": "1", "det_text_px": "14", "recheck": "0"},
+	"balanced": {"int8": "true", "height": "32", "stretch": "1.1", "det_text_px": "10", "recheck": "0.03"},
+	"accurate": {"int8": "false", "height": "48", "stretch": "1", "det_text_px": "13", "recheck": "0.03"},
 }
 
 // cudaBatch is a guess that has not been measured on a GPU.
@@ -55,17 +55,17 @@ func autoOr(check func(string) error) func(string) error {
 // settle gives a value to every option that is auto, and refuses those that contradict each other.
 func settle(given engines.Options) (engines.Options, error) {
 	automatic := maps.Clone(presets[given["preset"]])
-	automatic["batch"] = "1"
+	automatic["batch"] = "0"
 	if given["device"] == "cuda" {
 		automatic["batch"] = cudaBatch
 	}
 	options := maps.Clone(given)
-	canQuantise := given["device"] == "cpu" && given.Int("batch") <= 1 && given.Bool("rewrite")
+	canQuantise := given["device"] == "cpu" && given.Int("batch") == 0 && given.Bool("rewrite")
 	if !canQuantise {
 		automatic["int8"] = "false"
 	}
 	if !given.Bool("rewrite") {
-		automatic["height"], automatic["stretch"] = "48", "1"
+		automatic["height"] = "48"
 	}
 	for name, value := range automatic {
 		if given[name] == auto {
@@ -74,7 +74,7 @@ func settle(given engines.Options) (engines.Options, error) {
 	}
 	switch {
 	case options.Bool("int8") && !canQuantise:
-		return nil, errors.New("int8=true needs device=cpu, batch=1 and rewrite=true")
+		return nil, errors.New("int8=true needs device=cpu, batch=0 and rewrite=true")
 	case options.Int("height") != fullHeight && !given.Bool("rewrite"):
 		return nil, errors.New("a height other than 48 needs rewrite=true")
 	}

@@ -20,6 +20,8 @@ const (
 	minWidth    = 2 * columnWidth
 	// maxWidth bounds memory. It holds about 400 characters; a longer line is squeezed.
 	maxWidth = 6400
+	// unpaddedBatchWidth is the summed width of short lines that share a pass over the weights and still fit the cache.
+	unpaddedBatchWidth = 384
 )
 
 // widthBuckets are the only widths that batches have, so that a GPU meets few shapes. The last takes one line at a time.
@@ -32,10 +34,9 @@ type recogniser struct {
 	session  *onnx.Session
 	alphabet []string
 	shape    lineShape
-	batch    int
-	// recheck is the confidence below which a line is read again at fullHeight.
-	recheck float64
-	input   canvas
+	// batch is the fixed size of batches that are padded to widthBuckets. Zero pads nothing.
+	batch int
+	input canvas
 }
 
 // lineShape says how a line is scaled for the model. The cost goes with height squared times stretch.
@@ -53,10 +54,10 @@ func (s lineShape) width(l *line) int {
 	return min(max(int(math.Round(width/columnWidth))*columnWidth, minWidth), maxWidth)
 }
 
-// slots is the size of every batch of a width.
+// slots is how many lines of a width are read at once.
 func (r *recogniser) slots(width int) int {
-	if width == maxWidth {
-		return 1
+	if r.batch == 0 || width == maxWidth {
+		return max(1, unpaddedBatchWidth/width)
 	}
 	return r.batch
 }
@@ -64,7 +65,7 @@ func (r *recogniser) slots(width int) int {
 // warm runs every shape that batches will have, and checks that the model and the alphabet belong together.
 func (r *recogniser) warm() error {
 	widths := widthBuckets
-	if r.batch == 1 {
+	if r.batch == 0 {
 		widths = widths[:1]
 	}
 	for _, width := range widths {
@@ -76,43 +77,12 @@ func (r *recogniser) warm() error {
 	return nil
 }
 
-// read fills in the reading of each line that has none.
-func (r *recogniser) read(source gocv.Mat, lines []line) error {
-	var unread []*line
-	for i := range lines {
-		if lines[i].reading == nil {
-			unread = append(unread, &lines[i])
-		}
-	}
-	if err := r.readAll(source, unread, r.shape); err != nil {
-		return err
-	}
-	var doubtful, again []*line
-	for _, l := range unread {
-		second := *l
-		if l.turn != nil {
-			second.turn = new(gocv.Rotate90CounterClockwise)
-		} else if l.reading.leastConfidence() >= r.recheck {
-			continue
-		}
-		doubtful, again = append(doubtful, l), append(again, &second)
-	}
-	if err := r.readAll(source, again, lineShape{fullHeight, 1}); err != nil {
-		return err
-	}
-	for i, l := range doubtful {
-		if again[i].reading.meanConfidence() > l.reading.meanConfidence() {
-			l.reading = again[i].reading
-		}
-	}
-	return nil
-}
-
-func (r *recogniser) readAll(source gocv.Mat, lines []*line, shape lineShape) error {
+// read fills in the reading and doubt of each line.
+func (r *recogniser) read(source gocv.Mat, lines []*line) error {
 	byWidth := map[int][]*line{}
 	for _, l := range lines {
-		width := shape.width(l)
-		if r.batch > 1 {
+		width := r.shape.width(l)
+		if r.batch > 0 {
 			bucket, _ := slices.BinarySearch(widthBuckets, width)
 			width = widthBuckets[bucket]
 		}
@@ -120,7 +90,7 @@ func (r *recogniser) readAll(source gocv.Mat, lines []*line, shape lineShape) er
 	}
 	for _, width := range slices.Sorted(maps.Keys(byWidth)) {
 		for batch := range slices.Chunk(byWidth[width], r.slots(width)) {
-			if err := r.readBatch(source, batch, shape, width); err != nil {
+			if err := r.readBatch(source, batch, width); err != nil {
 				return err
 			}
 		}
@@ -128,10 +98,14 @@ func (r *recogniser) readAll(source gocv.Mat, lines []*line, shape lineShape) er
 	return nil
 }
 
-func (r *recogniser) readBatch(source gocv.Mat, lines []*line, shape lineShape, width int) error {
-	r.input.reset(r.slots(width), shape.height, width)
+func (r *recogniser) readBatch(source gocv.Mat, lines []*line, width int) error {
+	count := len(lines)
+	if r.batch > 0 {
+		count = r.slots(width)
+	}
+	r.input.reset(count, r.shape.height, width)
 	for slot, l := range lines {
-		if err := r.draw(slot, source, l, shape); err != nil {
+		if err := r.draw(slot, source, l); err != nil {
 			return err
 		}
 	}
@@ -139,18 +113,19 @@ func (r *recogniser) readBatch(source gocv.Mat, lines []*line, shape lineShape, 
 	if err != nil {
 		return err
 	}
-	count := len(columns) / r.input.count
+	each := len(columns) / count
 	for slot, l := range lines {
-		step := l.box.Width() / float64(shape.width(l)) * float64(width) / float64(count)
-		l.reading = decode(columns[slot*count:][:count], r.alphabet, l.box, step)
+		step := l.box.Width() / float64(r.shape.width(l)) * float64(width) / float64(each)
+		own := columns[slot*each:][:each]
+		l.reading, l.doubt = decode(own, r.alphabet, l.box, step), doubt(own, r.alphabet)
 	}
 	return nil
 }
 
-func (r *recogniser) draw(slot int, source gocv.Mat, l *line, shape lineShape) error {
+func (r *recogniser) draw(slot int, source gocv.Mat, l *line) error {
 	crop := source.Region(toRectangle(l.box))
 	defer crop.Close()
-	size := image.Pt(shape.width(l), shape.height)
+	size := image.Pt(r.shape.width(l), r.shape.height)
 	if l.turn == nil {
 		return r.input.draw(slot, crop, size, recogniserLevels)
 	}
@@ -169,23 +144,23 @@ func (r *recogniser) run() ([]column, error) {
 		return nil, err
 	}
 	first := outputs[0]
-	if len(first.Shape) != 3 || first.Shape[1] == 0 {
+	if len(first.Shape) != 3 || len(first.Floats) == 0 {
 		return nil, fmt.Errorf("its output has the shape %v, not lines by columns by characters", first.Shape)
 	}
 	classes := int(first.Shape[2])
-	columns := make([]column, first.Shape[0]*first.Shape[1])
-	if first.Ints != nil && len(outputs) == 3 {
-		// The graph has been rewritten by KeepBest.
+	columns := make([]column, len(first.Floats)/classes)
+	// KeepBest leaves each column its two best scores, and says which classes they are of.
+	rewritten := len(outputs) == 3 && len(outputs[1].Ints) == len(first.Floats) && len(outputs[2].Ints) == 3
+	for i := range columns {
+		for class, score := range first.Floats[i*classes:][:classes] {
+			if rewritten {
+				class = int(outputs[1].Ints[i*classes+class])
+			}
+			columns[i].consider(guess{class, float64(score)})
+		}
+	}
+	if rewritten {
 		classes = int(outputs[2].Ints[2])
-		for i := range columns {
-			columns[i] = column{int(first.Ints[i]), float64(outputs[1].Floats[i])}
-		}
-	} else {
-		for i := range len(first.Floats) / classes {
-			scores := first.Floats[i*classes:][:classes]
-			best := slices.Max(scores)
-			columns[i] = column{max(0, slices.Index(scores, best)), float64(best)}
-		}
 	}
 	// A model trained without spaces has one class fewer.
 	if classes != len(r.alphabet) && classes != len(r.alphabet)-1 {

@@ -45,7 +45,7 @@ func (c *canvas) tensor() onnx.Tensor {
 func (c *canvas) draw(slot int, source gocv.Mat, size image.Point, l *levels) error {
 	scaled := gocv.NewMat()
 	defer scaled.Close()
-	interpolation := gocv.InterpolationCubic
+	interpolation := gocv.InterpolationLinear
 	if size.Y < source.Rows() {
 		interpolation = gocv.InterpolationArea
 	}

@@ -7,71 +7,15 @@ import (
 	"ocrsweep/table"
 )
 
-// column is the recogniser's answer for one step along a line. Class 0 is the blank.
-type column struct {
-	class      int
-	confidence float64
-}
-
-// character is one that was read, with the span of the columns that gave it, which is often narrower than its ink.
-type character struct {
-	text       string
-	x0, x1     float64
-	confidence float64
-}
-
-func (c character) isSpace() bool { return strings.TrimSpace(c.text) == "" }
-
-type reading []character
-
-// decode is greedy CTC: runs of one class are one character, and blanks part them. A column is step pixels wide.
-func decode(columns []column, alphabet []string, box table.Box, step float64) reading {
-	r := reading{}
-	for i, c := range columns {
-		x := min(box.X0+float64(i)*step, box.X1-step)
-		switch {
-		case c.class == 0:
-		case i > 0 && c.class == columns[i-1].class:
-			last := &r[len(r)-1]
-			last.x1, last.confidence = x+step, max(last.confidence, c.confidence)
-		default:
-			r = append(r, character{alphabet[c.class], x, x + step, c.confidence})
-		}
-	}
-	return r
-}
-
-// leastConfidence is zero for an empty reading.
-func (r reading) leastConfidence() float64 {
-	least := min(1, float64(len(r)))
-	for _, c := range r {
-		least = min(least, c.confidence)
-	}
-	return least
-}
-
-func (r reading) meanConfidence() float64 {
-	sum := 0.0
-	for _, c := range r {
-		sum += c.confidence
-	}
-	return sum / max(1, float64(len(r)))
-}
-
-func (r reading) text() string {
-	var text strings.Builder
-	for _, c := range r {
-		text.WriteString(c.text)
-	}
-	return text.String()
-}
+// minGuessedConfidence is asked of a line that the detector did not find, which may be a stain or a drawing.
+const minGuessedConfidence = 0.8
 
 // words numbers the lines that were read with enough confidence, and cuts them into words.
 func words(lines []line, textHeight, minConfidence float64) []table.Word {
 	var all []table.Word
 	number := 1
 	for _, l := range lines {
-		if confidence := l.reading.meanConfidence(); confidence < minConfidence || l.guessed && confidence < 0.8 {
+		if !l.isCredible(minConfidence) {
 			continue
 		}
 		l.reading = l.mend(textHeight)
@@ -80,6 +24,14 @@ func words(lines []line, textHeight, minConfidence float64) []table.Word {
 		}
 	}
 	return all
+}
+
+// isCredible keeps a detected line whose ink matches its reading however unsure that is, as a lone 0 always is.
+func (l line) isCredible(minConfidence float64) bool {
+	if l.guessed {
+		return l.reading.meanConfidence() >= max(minConfidence, minGuessedConfidence)
+	}
+	return l.reading.meanConfidence() >= minConfidence || len(l.reading.printed()) == len(l.glyphs)
 }
 
 // words cuts a line at its spaces, and at wide gaps where none was read, as between two columns of the table.

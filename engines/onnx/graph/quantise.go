@@ -21,6 +21,8 @@ func (g *Graph) Quantise() {
 	g.each("Conv", g.quantiseConv)
 	g.each("MatMul", g.quantiseMatMul)
 	g.each("Transpose", g.cancelTransposes)
+	// The tanh form of GELU costs half as much, and its error is far below that of the rounding that follows it.
+	g.each("Gelu", func(gelu *node) { g.replace([]*node{gelu}, runtimeNode("FastGelu", gelu.input(0))) })
 }
 
 func (g *Graph) quantiseConv(conv *node) {

@@ -10,9 +10,14 @@ func (g *Graph) PoolAnyHeight() (found bool) {
 		window := []int64{3, 2}
 		if slices.Equal(pool.ints("kernel_shape"), window) && slices.Equal(pool.ints("strides"), window) && pool.all("pads", 0) && len(g.Inputs) == 1 {
 			found = true
-			g.replace([]*node{pool},
-				g.reduce("ReduceMean", pool.input(0), 2),
-				newNode("AveragePool", "").withInts("kernel_shape", 1, 2).withInts("strides", 1, 2))
+			rows := newNode("ReduceMean", pool.input(0))
+			// Operator set 18 made the axes an input.
+			if g.opsets[""] < 18 {
+				rows.withInts("axes", 2)
+			} else {
+				rows.inputs = append(rows.inputs, g.addConstant(newTensor(elementInt64, []int64{2}, 1)))
+			}
+			g.replace([]*node{pool}, rows, newNode("AveragePool", "").withInts("kernel_shape", 1, 2).withInts("strides", 1, 2))
 		}
 	})
 	if found {
@@ -23,22 +28,16 @@ func (g *Graph) PoolAnyHeight() (found bool) {
 	return found
 }
 
-// reduce returns a reduction over one axis, which it keeps.
-func (g *Graph) reduce(op, x string, axis int64) *node {
-	// Operator set 18 made the axes an input.
-	if g.opsets[""] >= 18 {
-		return newNode(op, x, g.addConstant(newTensor(elementInt64, []int64{axis}, 1)))
-	}
-	return newNode(op, x).withInts("axes", axis)
-}
-
-// KeepBest replaces the outputs by three: the index of the largest value along the first output's third axis, that
-// value, and the first output's shape. Thousands of scores for each column of a line then never leave the runtime.
+// KeepBest replaces the outputs by three: the two largest values along the first output's third axis, their indices,
+// and the first output's shape. Thousands of scores for each column of a line then stay in the runtime.
 func (g *Graph) KeepBest() {
-	scores := g.Outputs[0]
-	g.Outputs = nil
-	for _, n := range []*node{newNode("ArgMax", scores).withInt("axis", 2), g.reduce("ReduceMax", scores, 2), newNode("Shape", scores)} {
-		n.outputs = []string{g.newName()}
-		g.nodes, g.Outputs = append(g.nodes, n), append(g.Outputs, n.outputs[0])
+	// TopK took k as an attribute before operator set 10.
+	if g.opsets[""] < 10 {
+		return
 	}
+	best := newNode("TopK", g.Outputs[0], g.addConstant(newTensor(elementInt64, []int64{2}, 1))).withInt("axis", 2)
+	shape := newNode("Shape", g.Outputs[0])
+	g.Outputs = []string{g.newName(), g.newName(), g.newName()}
+	best.outputs, shape.outputs = g.Outputs[:2], g.Outputs[2:]
+	g.nodes = append(g.nodes, best, shape)
 }

@@ -1,0 +1,93 @@
+package rapidocr
+
+import (
+	"strings"
+
+	"ocrsweep/table"
+)
+
+// guess is a class and its probability. Class 0 is the blank.
+type guess struct {
+	class      int
+	confidence float64
+}
+
+// column is the recogniser's answer for one step along a line.
+type column struct {
+	guess
+	runnerUp guess
+}
+
+func (c *column) consider(g guess) {
+	if g.confidence > c.confidence {
+		c.guess, c.runnerUp = g, c.guess
+	} else if g.confidence > c.runnerUp.confidence {
+		c.runnerUp = g
+	}
+}
+
+// character is one that was read, with the span of the columns that gave it, which is often narrower than its ink.
+type character struct {
+	text       string
+	x0, x1     float64
+	confidence float64
+}
+
+func (c character) isSpace() bool { return strings.TrimSpace(c.text) == "" }
+
+type reading []character
+
+// decode is greedy CTC: runs of one class are one character, and blanks part them. A column is step pixels wide.
+func decode(columns []column, alphabet []string, box table.Box, step float64) reading {
+	r := reading{}
+	for i, c := range columns {
+		x := min(box.X0+float64(i)*step, box.X1-step)
+		switch {
+		case c.class == 0:
+		case i > 0 && c.class == columns[i-1].class:
+			last := &r[len(r)-1]
+			last.x1, last.confidence = x+step, max(last.confidence, c.confidence)
+		default:
+			r = append(r, character{alphabet[c.class], x, x + step, c.confidence})
+		}
+	}
+	return r
+}
+
+// doubt is the probability of the likeliest change to one column that would change the text. Unlike the characters'
+// own confidence, it sees a decimal point that lost to a blank.
+func doubt(columns []column, alphabet []string) float64 {
+	largest := 0.0
+	for i, c := range columns {
+		beside := func(class int) bool {
+			return i > 0 && columns[i-1].class == class || i+1 < len(columns) && columns[i+1].class == class
+		}
+		rival := c.runnerUp.class
+		// A character that merely starts a column sooner or later reads the same.
+		if c.class == 0 && beside(rival) || rival == 0 && beside(c.class) || c.class != 0 && beside(rival) && beside(c.class) {
+			continue
+		}
+		// A doubtful space is common, and seldom cured by a second reading.
+		if min(c.class, rival) == 0 && max(c.class, rival) == len(alphabet)-1 {
+			continue
+		}
+		largest = max(largest, c.runnerUp.confidence)
+	}
+	return largest
+}
+
+func (r reading) meanConfidence() float64 {
+	sum := 0.0
+	for _, c := range r {
+		sum += c.confidence
+	}
+	return sum / max(1, float64(len(r)))
+}
+
+func (r reading) text() string {
+	var text strings.Builder
+	for _, c := range r {
+		text.WriteString(c.text)
+	}
+	return text.String()
+}
