@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // Field numbers, from onnx.proto.
@@ -196,14 +195,4 @@ func (g *Graph) addConstant(t tensor) string {
 	name := g.newName()
 	g.constants[name] = t
 	return name
-}
-
-// Count says how many nodes there are of an op, which may be prefixed by its domain and a dot.
-func (g *Graph) Count(op string) (count int) {
-	for _, n := range g.nodes {
-		if strings.TrimPrefix(n.domain+"."+n.op, ".") == op {
-			count++
-		}
-	}
-	return count
 }

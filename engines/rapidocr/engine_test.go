@@ -1,0 +1,111 @@
+package rapidocr
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"strings"
+	"testing"
+
+	"gocv.io/x/gocv"
+
+	"ocrsweep/table"
+)
+
+var (
+	plain = []string{
+		"Country|Net sales|Change",
+		"United Kingdom|1,204.75|-3.5",
+		"New Zealand|(96.10)|12%",
+	}
+	sparse = []string{
+		"Total 2024|Count 1|Share 2",
+		"6|-|1",
+		"9||7",
+		"0|—|..",
+		"x|15 455|:",
+	}
+)
+
+func expectRows(t *testing.T, words []table.Word, want []string) {
+	t.Helper()
+	if got := asRows(words, want); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestDefaults(t *testing.T) {
+	e := mustOpen(t)
+	t.Run("lone digits, dashes and dots are read, and nothing is made up", func(t *testing.T) {
+		expectRows(t, mustRead(t, e, drawTable(t, sparse, true)), sparse)
+		expectRows(t, mustRead(t, e, drawTable(t, sparse, false)), sparse)
+	})
+	t.Run("white on black", func(t *testing.T) {
+		page := drawTable(t, plain, true)
+		_ = gocv.BitwiseNot(page, &page)
+		expectRows(t, mustRead(t, e, page), plain)
+	})
+	t.Run("a dashed rule is no minus sign", func(t *testing.T) {
+		rows := []string{plain[0], "||", plain[1]}
+		page := drawTable(t, rows, false)
+		for x := 0; x < page.Cols(); x += 22 {
+			_ = gocv.Line(&page, image.Pt(x, 50), image.Pt(x+8, 50), color.RGBA{}, 1)
+		}
+		expectRows(t, mustRead(t, e, page), rows)
+	})
+	t.Run("a skewed page's boxes are in its own pixels", func(t *testing.T) {
+		turned := blank(t, 1, 1, 255)
+		_, back, err := level(drawTable(t, plain, false), &turned, 0.05)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectRows(t, back.Words(mustRead(t, e, turned)), plain)
+	})
+	t.Run("headings that run up or down the page", func(t *testing.T) {
+		for _, turn := range []gocv.RotateFlag{gocv.Rotate90Clockwise, gocv.Rotate90CounterClockwise} {
+			page := blank(t, 500, 200, 255)
+			body, heading := page.Region(image.Rect(100, 0, 440, 102)), page.Region(image.Rect(20, 0, 54, 170))
+			source := drawTable(t, []string{"Country|Net sales", "Belgium|1,204.75", "Finland|96.10"}, false)
+			_ = source.CopyTo(&body)
+			_ = gocv.Rotate(drawTable(t, []string{"Population"}, false), &heading, turn)
+			body.Close()
+			heading.Close()
+			if words := mustRead(t, e, page); !slices.ContainsFunc(words, func(w table.Word) bool { return w.Text == "Population" }) {
+				t.Errorf("turn %d: got %v", turn, words)
+			}
+		}
+	})
+	t.Run("blank and tiny images have no words", func(t *testing.T) {
+		for _, page := range []gocv.Mat{blank(t, 300, 100, 255), blank(t, 300, 100, 0), blank(t, 1, 1, 255), blank(t, 3000, 2, 128), blank(t, 2, 900, 255)} {
+			if words := mustRead(t, e, page); len(words) > 0 {
+				t.Errorf("%v: got %v", page.Size(), words)
+			}
+		}
+	})
+	t.Run("neither earlier tables nor the instance change a result", func(t *testing.T) {
+		page := drawTable(t, plain, true)
+		if used, fresh := mustRead(t, e, page), mustRead(t, mustOpen(t), page); len(used) == 0 || !slices.Equal(used, fresh) {
+			t.Errorf("got %v and %v", used, fresh)
+		}
+	})
+}
+
+func TestEveryPathReadsTheSameText(t *testing.T) {
+	page := drawTable(t, plain, true)
+	for _, options := range []string{"preset=balanced", "preset=accurate", "batch=2", "rewrite=false", "int8=false height=40 leftovers=false", "model=v4"} {
+		t.Run(options, func(t *testing.T) { expectRows(t, mustRead(t, mustOpen(t, strings.Fields(options)...), page), plain) })
+	}
+}
+
+func TestNoCapOnTheNumberOfLines(t *testing.T) {
+	const side = 200
+	scores := make([]float32, side*side)
+	for i := range scores {
+		if i%side%4 < 2 && i/side%4 < 2 {
+			scores[i] = 1
+		}
+	}
+	if blobs, err := findBlobs(scores, side, image.Pt(side, side), table.Identity); err != nil || len(blobs) != 2500 {
+		t.Errorf("got %d blobs, %v", len(blobs), err)
+	}
+}

@@ -1,0 +1,73 @@
+package rapidocr
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"ocrsweep/table"
+)
+
+var testAlphabet = []string{"", "1", "2", ".", " "}
+
+func sure(classes ...int) (columns []column) {
+	for _, class := range classes {
+		columns = append(columns, column{guess: guess{class, 1}, runnerUp: guess{3, 0}})
+	}
+	return columns
+}
+
+func TestWordsPartAtSpacesAndAtWideGaps(t *testing.T) {
+	l := line{box: table.Box{X0: 100, X1: 175, Y1: 20}}
+	l.reading = decode(sure(1, 1, 0, 1, 4, 2, 0, 0, 0, 0, 0, 0, 2, 1, 0), testAlphabet, l.box, 5)
+	var got []string
+	for _, word := range l.words(7) {
+		got = append(got, fmt.Sprint(word.Text, " ", word.Box.X0, word.Box.X1, word.Line, word.Joined))
+	}
+	if want := []string{"11 100 122 7 false", "2 123 132 7 false", "21 158 172 7 true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestDoubtSeesALostPointButNotAShiftedDigit(t *testing.T) {
+	for rival, want := range map[int]float64{3: 0.4, 1: 0, 4: 0} {
+		columns := sure(1, 0, 2)
+		columns[1] = column{guess{0, 0.6}, guess{rival, 0.4}}
+		if got := doubt(columns, testAlphabet); got != want {
+			t.Errorf("with %q as the runner-up: got %g, want %g", testAlphabet[rival], got, want)
+		}
+	}
+}
+
+func TestMendNeedsGlyphsThatLineUp(t *testing.T) {
+	digit := func(x float64) table.Box { return table.Box{X0: x, X1: x + 8, Y1: 14} }
+	for want, test := range map[string]struct {
+		read   string
+		glyphs []table.Box
+	}{
+		"1 234": {"1234", []table.Box{digit(-2), digit(13), digit(23), digit(33)}},
+		"1234":  {"1234", []table.Box{digit(0), digit(10), digit(20), digit(30)}},
+		"1,2":   {"1.2", []table.Box{digit(0), {X0: 12, Y0: 12, X1: 14, Y1: 17}, digit(20)}},
+		"3.4":   {"3.4", []table.Box{digit(0), {X0: 12, Y0: 12, X1: 14, Y1: 14}, digit(20)}},
+		"5.6":   {"5.6", []table.Box{digit(0), {X0: 26, Y0: 12, X1: 28, Y1: 17}, digit(28)}},
+		"1–2":   {"1-2", []table.Box{digit(0), {X0: 9, Y0: 7, X1: 19, Y1: 8}, digit(20)}},
+		"0":     {"O", []table.Box{digit(0)}},
+		"O":     {"O", []table.Box{{X1: 13, Y1: 14}}},
+	} {
+		l := line{glyphs: test.glyphs}
+		for i, c := range test.read {
+			l.reading = append(l.reading, character{string(c), float64(10 * i), float64(10*i + 8), 1})
+		}
+		if got := l.mend(14).text(); got != want {
+			t.Errorf("%s became %s, want %s", test.read, got, want)
+		}
+	}
+}
+
+func TestDashesGoByTheirLength(t *testing.T) {
+	for width, want := range map[float64]string{2: "", 6: "-", 11: "–", 20: "—", 40: ""} {
+		if got := (ink{textHeight: 14}).symbol([]table.Box{{X1: width, Y1: 2}}); got != want {
+			t.Errorf("%g pixels: got %q, want %q", width, got, want)
+		}
+	}
+}
