@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,6 +20,16 @@ func ParseShard(text string) (results.Shard, error) {
 		return results.Shard{}, fmt.Errorf("shard %q: want I/N, with I from 0 to N-1", text)
 	}
 	return results.Shard{Index: index, Count: count}, nil
+}
+
+// Inspect reads a plan's dataset as each shard will, runs nothing, and returns the manifest that the run would have.
+func Inspect(ctx context.Context, plan Plan) (results.Manifest, error) {
+	tables, err := selectTables(ctx, &plan)
+	if err != nil {
+		return results.Manifest{}, err
+	}
+	defer tables.close()
+	return newManifest(plan, tables), nil
 }
 
 // share deals the tables from the largest down, back and forth over the shards, which evens out both their number

@@ -12,6 +12,7 @@ import (
 	"ocrsweep/results/report"
 	"ocrsweep/results/summary"
 	"ocrsweep/sweep"
+	"ocrsweep/sweep/cluster"
 )
 
 func sweepVerb() *cobra.Command {
@@ -27,7 +28,7 @@ func sweepVerb() *cobra.Command {
 	}
 	asked, where := addExperimentFlags(cmd), addRunFlags(cmd)
 	workers := cmd.Flags().Int("workers", 0, "run `N` worker processes (default: as many as fill the CPU allowance)")
-	shard := cmd.Flags().String("shard", "", "run share `I/N` of the tables, with I from 0")
+	shard := cmd.Flags().String("shard", "", "run share `I/N` of the tables, with I from 0; auto or auto/N asks the scheduler, and writes below --out")
 	format := choiceFlag(cmd, "format", "how to print the result", report.Formats...)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -49,7 +50,7 @@ func sweepVerb() *cobra.Command {
 			return err
 		}
 		if *shard != "" {
-			if plan.Shard, err = sweep.ParseShard(*shard); err != nil {
+			if plan.Shard, out.Dir, err = cluster.ResolveShard(*shard, out.Dir); err != nil {
 				return usageError{err}
 			}
 		}

@@ -15,6 +15,8 @@ func verbs() []*cobra.Command {
 		sweepVerb(),
 		profileVerb(),
 		mergeVerb(),
+		submitVerb(),
+		gatherVerb(),
 		rescoreVerb(),
 		enginesVerb(),
 		workerVerb(),

@@ -1,0 +1,169 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"ocrsweep/results"
+	"ocrsweep/results/merge"
+	"ocrsweep/sweep"
+)
+
+const (
+	mergedFolder  = "merged"
+	mergingFolder = ".merging"
+	lockFile      = ".cluster.lock"
+)
+
+var errInterrupted = errors.New("interrupted: the tasks go on, and the same command watches them again")
+
+// Watch says how a wait is spent.
+type Watch struct {
+	Messages io.Writer
+	Interval time.Duration
+}
+
+func (w Watch) pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return errInterrupted
+	case <-time.After(w.Interval):
+		return nil
+	}
+}
+
+// Gather waits for the shards that the tasks of --shard auto write below dir, and merges them. It asks no scheduler,
+// so it gives up once no record has come for as long as patience. If the only faults are arms that started on no
+// shard, it returns the run together with their errors.
+func Gather(ctx context.Context, dir string, patience time.Duration, watch Watch) (*results.Run, error) {
+	news, progress := newNews(watch.Messages), newTally(dir, 0)
+	lastRecords, lastChange := 0, time.Now()
+	for {
+		if len(progress.shards) == 0 {
+			count, err := shardCount(dir)
+			if err != nil {
+				return nil, err
+			}
+			progress = newTally(dir, count)
+		}
+		if err := progress.refresh(); err != nil {
+			return nil, err
+		}
+		records, reported, finished := progress.sums()
+		if records != lastRecords {
+			lastRecords, lastChange = records, time.Now()
+		}
+		if count := len(progress.shards); count == 0 {
+			news.tell("progress", "No shard has started in "+dir+" yet.")
+		} else if news.tell("progress", progress.String()); reported == count {
+			// An arm that could not start on one machine may yet start on a retry.
+			run, err := mergeShards(ctx, dir)
+			if run != nil || finished == count {
+				return run, err
+			}
+			news.tell("fault", "Waiting for a retry: "+err.Error())
+		}
+		if time.Since(lastChange) > patience {
+			_, lacking := merge.Open([]string{dir})
+			return nil, errors.Join(fmt.Errorf("no record has come for %s: start the tasks again, and they resume", patience), lacking)
+		}
+		if err := watch.pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// shardCount is zero until a task has made its folder.
+func shardCount(dir string) (count int, err error) {
+	if _, err := results.Open(dir); err == nil {
+		return 0, fmt.Errorf("%s is a run: give the folder above the shards", dir)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return 0, err
+	}
+	for _, entry := range entries {
+		var shard results.Shard
+		if _, err := fmt.Sscanf(entry.Name(), shardFolderFormat, &shard.Index, &shard.Count); err != nil || shard.Count < 1 {
+			continue
+		} else if count > 0 && shard.Count != count {
+			return 0, fmt.Errorf("%s mixes shards of %d with shards of %d", dir, count, shard.Count)
+		}
+		count = shard.Count
+	}
+	return count, nil
+}
+
+// lockFolder waits for any other submit or gather that is changing dir.
+func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
+	_, err := lock.TryLockContext(ctx, 100*time.Millisecond)
+	return lock, err
+}
+
+// mergeShards brings dir/merged up to date, and returns it with the errors of the arms that started on no shard.
+func mergeShards(ctx context.Context, dir string) (*results.Run, error) {
+	lock, err := lockFolder(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	shards, err := merge.Open([]string{dir})
+	if err != nil {
+		return nil, err
+	}
+	var passes, readable int
+	for _, shard := range shards {
+		passes, readable = passes+len(shard.Passes), readable+shard.Dataset.Expected()
+	}
+	if readable <= 0 {
+		return nil, fmt.Errorf("no shard in %s could read any table", dir)
+	}
+	target := filepath.Join(dir, mergedFolder)
+	run, err := results.Open(target)
+	switch {
+	case err != nil:
+		run, err = mergeAside(dir, false)
+	case len(results.ExperimentDifferences(run.Manifest, shards[0].Manifest)) > 0 || len(run.Passes) > passes:
+		err = fmt.Errorf("%s was not made from these shards: move it away", target)
+	case len(run.Passes) < passes:
+		run, err = mergeAside(dir, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, arm := range run.Arms {
+		if arm.Error != "" {
+			err = errors.Join(err, &sweep.StartError{Arm: arm.Name, Err: errors.New(arm.Error)})
+		}
+	}
+	return run, err
+}
+
+// mergeAside gives the result its name only once it is whole.
+func mergeAside(dir string, replace bool) (*results.Run, error) {
+	aside, target := filepath.Join(dir, mergingFolder), filepath.Join(dir, mergedFolder)
+	if err := os.RemoveAll(aside); err != nil {
+		return nil, err
+	}
+	if _, err := sweep.Merge([]string{dir}, aside); err != nil {
+		return nil, err
+	}
+	if replace {
+		if err := os.RemoveAll(target); err != nil {
+			return nil, err
+		}
+	}
+	if err := os.Rename(aside, target); err != nil {
+		return nil, err
+	}
+	return results.Open(target)
+}
