@@ -160,16 +160,16 @@ func (c columns) needless(s *sheet) int {
 			needless = true
 			width -= float64(s.gray.Cols() * count(!g.ruled))
 		case g.ruled:
-		case c.text[i].Width() < 0.8*s.size && c.text[i].Height() > 0 && width < 2.5*s.size && c.onlyMarks(s, i):
+		case c.text[i].Width() < 0.8*s.size && width < 4*s.size && c.onlyMarks(s, i):
 			needless = true
 		case ruled:
 			needless = both < 2 || 2*both < len(lines) || crossing > both/4
-		case c.walls() >= 2 && 4*both < len(lines):
+		case c.walls() >= 2 && (4*both < len(lines) || both <= 2*crossing && both < 4):
 			// Justified text leaves holes in a ruled column.
 			needless = true
 		default:
 			// A heading that is not aligned with its own column stands alone, or nearly.
-			needless = both == 0 && (min(left, right) <= 2 || width < 2*s.size) || both < crossing && both < 3 ||
+			needless = both == 0 && (min(left, right) <= 2 || width < 2*s.size) || both < crossing && both < 3 || both == 1 && crossing == 1 && min(left, right) == 1 ||
 				both == 1 && len(lines) > 3 && width < 1.5*s.size && min(left, right) == 1
 		}
 		if needless && width < narrowest {

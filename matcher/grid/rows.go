@@ -85,20 +85,25 @@ func (f rowFinder) ruledBetween(above, below line) bool {
 }
 
 // headerBands counts the bands down to the first ruling across the whole table, unless that lies too low.
-func (f rowFinder) headerBands(bands []row) int {
+func (f rowFinder) headerBands(bands []row) (header int) {
 	const mostLines = 9
 	whole, lines := boundsOf(f.phrases), 0
 	for i, band := range bands[:len(bands)-1] {
-		if lines += len(band); lines > mostLines || len(band) > 3 && len(band) > len(bands[i+1]) && f.isList(band) && f.isFull(band[0]) && len(bands) == 2 {
+		isBody := len(band) > 2 && f.isFull(band[0]) && f.isList(band) && (i > 0 || len(band) > max(3, len(bands[1])))
+		if lines += len(band); lines > mostLines || isBody {
 			break
 		}
-		below := f.rulingsBetween(band[len(band)-1], bands[i+1][0])
-		spans := slices.ContainsFunc(band[len(band)-1].phrases, func(p *phrase) bool { return p.last > p.first })
-		if below.cover(whole.X0, f.text[0].X1) > 0.7 && below.cover(whole.X0, whole.X1) > 0.8 && (!spans || i > 0 || len(bands) == 2) {
-			return i + 1
+		last := band[len(band)-1]
+		below := f.rulingsBetween(last, bands[i+1][0])
+		if below.cover(whole.X0, f.text[0].X1) <= 0.7 || below.cover(whole.X0, whole.X1) <= 0.8 {
+			continue
+		}
+		// Subheadings may follow a first band whose headings span.
+		if header = i + 1; i > 0 || !slices.ContainsFunc(last.phrases, func(p *phrase) bool { return p.last > p.first }) {
+			break
 		}
 	}
-	return 0
+	return header
 }
 
 // isFull reports whether a line has text in the first column and in most others.
@@ -139,7 +144,9 @@ func (f rowFinder) isList(band row) bool {
 		var stacked, apart int
 		for _, p := range band[i].phrases {
 			if above := band[:i].above(p); above != nil {
-				stacked, apart = stacked+1, apart+count(!f.wraps(above, p))
+				// Between walls, or in long lines, words are a paragraph however they are broken and spaced.
+				paragraph := f.isProse(above) && f.isProse(p) && (f.ruled() || above.Width() > 16*f.size && !f.fits(above, p))
+				stacked, apart = stacked+1, apart+count(!paragraph && !f.wraps(above, p))
 			}
 		}
 		if stacked >= 2 && 2*apart >= stacked {
