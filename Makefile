@@ -57,6 +57,15 @@ dist: models $(TOOLS)/bundle/.installed
 	tar -C dist --owner=0 --group=0 -czf dist/ocrsweep-linux-$$(uname -m).tar.gz ocrsweep
 	rm -rf dist/ocrsweep
 
+# The optional Python engines. ADAPTERS picks among their tests, as in ADAPTERS='RapidOCR|EasyOCR'.
+.PHONY: adapters test-adapters
+adapters: $(TOOLS)/adapters/.installed
+	$(TOOLS)/adapters/bin/python -m pip install --quiet -r engines/adapters/requirements.txt
+	@echo "export OCRSWEEP_PYTHON=$(TOOLS)/adapters/bin/python"
+
+test-adapters: $(SETUP) adapters
+	OCRSWEEP_TEST_PYTHON=$(TOOLS)/adapters/bin/python go test -count 1 -timeout 40m -run '$(ADAPTERS)' ./engines/adapters
+
 # For running the go command directly: eval "$(make -s env)"
 env: $(SETUP)
 	@$(foreach name,PKG_CONFIG_PATH PKG_CONFIG CGO_ENABLED CGO_CFLAGS CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS $(COMPILER_VARIABLES),echo "export $(name)='$($(name))'";)

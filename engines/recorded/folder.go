@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/unicode/norm"
 
 	"ocrsweep/datasets/pages"
@@ -53,6 +54,10 @@ func openFolder(root, format string) (*folder, error) {
 	byFormat, err := listFiles(root, format)
 	if err != nil {
 		return nil, err
+	}
+	if len(byFormat) > 1 {
+		// Beside other output, they are notes, truths or poorer exports of the same thing.
+		delete(byFormat, tableFiles)
 	}
 	found := slices.Sorted(maps.Keys(byFormat))
 	if len(found) == 0 {
@@ -123,7 +128,7 @@ func inspect(path, wanted string) (file, error) {
 		if one.format != "" {
 			return one, err
 		}
-		if !isTableFile && !errors.Is(err, formats.ErrUnknown) {
+		if errors.Is(err, encoding.ErrInvalidUTF8) || !isTableFile && !errors.Is(err, formats.ErrUnknown) {
 			// Too damaged to tell, it may be one of those wanted.
 			one.format = cmp.Or(wanted, "damaged files")
 			return one, err
@@ -179,7 +184,8 @@ func (f *folder) pageOf(origin engines.Origin) (page *formats.Page, ofCrop bool,
 		return page, true, err
 	}
 	stem := withoutExtension(filepath.Base(origin.File))
-	return nil, false, fmt.Errorf("no recording is named after the file (%q), the page (%q) or the table (%q)", stem, fmt.Sprintf("%s-p%d", stem, origin.Page), origin.Table)
+	return nil, false, fmt.Errorf("no %s output is named after the file (%q), the page (%q) or the table (%q)",
+		f.format, stem, fmt.Sprintf("%s-p%d", stem, origin.Page), origin.Table)
 }
 
 func (f *folder) numberedPage(paths []string, number int) (*formats.Page, error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -60,6 +61,8 @@ var (
 func Parse(text string) (document Document, err error) {
 	document.Pages = map[int]*Page{}
 	switch {
+	case strings.TrimSpace(text) == "":
+		err = errors.New("the file is empty")
 	case jsonStart.MatchString(text):
 		err = document.readJSON(text)
 	case hocrPage.MatchString(text):

@@ -1,0 +1,125 @@
+package program
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"gocv.io/x/gocv"
+
+	"ocrsweep/engines"
+	"ocrsweep/table"
+)
+
+// readWith runs a shell script as the program, after its greeting and the first request.
+func readWith(t *testing.T, returns, script string) (engines.Output, error) {
+	command := fmt.Sprintf(`read -r opening; echo '{"returns": %q}'; read -r request; %s`, returns, script)
+	engine, _, err := Kind.Open(engines.Config{Options: engines.Options{"command": command, "size": "large"}, Threads: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	picture := gocv.NewMatWithSizeFromScalar(gocv.NewScalar(1, 2, 3, 0), 5, 7, gocv.MatTypeCV8UC3)
+	defer picture.Close()
+	return engine.Read(engines.Input{Image: picture, DPI: 200, Origin: engines.Origin{Table: "t'1"}})
+}
+
+func TestProgramIsToldItsSettingsAndCanOpenThePixels(t *testing.T) {
+	t.Chdir(t.TempDir())
+	_, err := readWith(t, "words", `echo "[$opening,$request]" > told; cp "$(echo "$request" | cut -d'"' -f6)" crop; echo '{"id":1,"words":[]}'`)
+	told, _ := os.ReadFile("told")
+	if got := gjson.GetBytes(told, "[0.threads,0.options,1.table,1.dpi,1.width,1.height]").Raw; err != nil || got != `[3,{"size":"large"},"t'1",200,7,5]` {
+		t.Errorf("told %s: %v", told, err)
+	}
+	crop := gocv.IMRead("crop", gocv.IMReadColor)
+	defer crop.Close()
+	if !slices.Equal(crop.ToBytes(), slices.Repeat([]byte{1, 2, 3}, 35)) {
+		t.Errorf("pixels %v", crop.ToBytes())
+	}
+}
+
+func TestNoiseMarkAndCarriageReturnDoNotSpoilAnAnswer(t *testing.T) {
+	output, err := readWith(t, "words", `echo Loading; echo; printf '\357\273\277{"id":1,"words":[{"text":" é ","box":[1,2,3,4],"line":2},{"text":""}],"extra":1}\r\n'`)
+	if want := []table.Word{{Text: "é", Box: table.Box{X0: 1, Y0: 2, X1: 3, Y1: 4}, Line: 2}}; err != nil || !slices.Equal(output.Words, want) {
+		t.Errorf("%v: %v", output.Words, err)
+	}
+}
+
+func TestWholeSystemAnswersInCellsOrHTML(t *testing.T) {
+	const want = `<table><tr><td colspan="2">a</td></tr><tr><td></td><td>b</td></tr></table>`
+	for _, content := range []string{
+		`"cells":[{"row":1,"col":1,"text":"b"},{"row":0,"col":0,"col_span":2,"text":"a"}]`,
+		`"html":"<tr><td colspan=2>a<tr><td><td>b"`,
+	} {
+		if output, err := readWith(t, "table", `echo '{"id":1,`+content+`}'`); err != nil || output.Table.HTML() != want {
+			t.Errorf("%s: %v, %v", content, output.Table, err)
+		}
+	}
+	if output, err := readWith(t, "table", `echo '{"id":1,"cells":[]}'`); err != nil || output.Table != nil {
+		t.Errorf("no table: %v, %v", output.Table, err)
+	}
+}
+
+func TestOnlyFaultsThatBreakTheExchangeAreCrashes(t *testing.T) {
+	for _, c := range []struct {
+		returns, script, want string
+		crash                 bool
+	}{
+		{"words", `echo '{"id":1,"error":"too dark"}'`, "too dark", false},
+		{"words", `echo '{"id":1,"word":[]}'`, `no "words"`, false},
+		{"words", `echo '{"id":1,"words":[{"text":"a"}]}'`, `needs a "box"`, false},
+		{"words", `echo '{"id":1,"words":[{"text":"a","box":[50,50,10,10]}]}'`, `needs a "box"`, false},
+		{"words", `echo '{"id":1,"words":[{"text":"a","box":[[1,2],[3,4]]}]}'`, "four numbers", false},
+		{"table", `echo '{"id":1,"words":[]}'`, `neither "cells" nor "html"`, false},
+		{"table", `echo '{"id":1,"cells":[{"row":99999,"col":99999}]}'`, "limit", false},
+		{"words", `echo '{"id":0,"words":[]}'`, `"id", which was 1`, true},
+		{"words", `echo "{'id': 1}"`, "the program printed", true},
+		{"words", `echo Traceback >&2; echo MemoryError >&2; exit 3`, "(exit status 3): MemoryError", true},
+		{"words", `sleep 5 & exit 4`, "exit status 4", true},
+		{"words", `exec sleep 5 >&-`, "killed", true},
+	} {
+		if _, err := readWith(t, c.returns, c.script); !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, engines.ErrCrashed) != c.crash {
+			t.Errorf("%s: %v", c.script, err)
+		}
+	}
+}
+
+func TestTheManualsExampleRuns(t *testing.T) {
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip(err)
+	}
+	manual, _ := os.ReadFile("../../docs/exec.md")
+	_, example, _ := strings.Cut(string(manual), "```python")
+	example, _, _ = strings.Cut(example, "```")
+	engine, facts, err := Start(exec.Command("python3", "-c", example), engines.Config{Threads: 1}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	// The second file is the shorter, and must keep nothing of the first.
+	for _, rows := range []int{20, 10} {
+		picture := gocv.Zeros(rows, 4, gocv.MatTypeCV8UC3)
+		defer picture.Close()
+		output, err := engine.Read(engines.Input{Image: picture})
+		if err != nil || output.Words[0].Text != fmt.Sprint(54+rows*12, " bytes") || facts.Versions["my-engine"] != "1.0" {
+			t.Errorf("%v with %v: %v", output.Words, facts, err)
+		}
+	}
+}
+
+func TestProgramThatCannotStartSaysWhy(t *testing.T) {
+	for command, want := range map[string]string{
+		"no-such-program":             "no-such-program",
+		`echo '{"error":"no model"}'`: "no model",
+		`echo '{}'`:                   `"returns"`,
+	} {
+		if _, _, err := Kind.Open(engines.Config{Options: engines.Options{"command": command}}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: %v", command, err)
+		}
+	}
+}
