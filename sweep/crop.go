@@ -25,12 +25,25 @@ func CropperOf(run *results.Run, arm results.Arm) Cropper {
 	return Cropper{Root: run.DatasetRoot(), Settings: arm.Settings, Seed: run.Experiment.Seed}
 }
 
-// Crop returns an image that the caller closes.
+// Crop returns the image that the engine sees. The caller closes it.
 func (c Cropper) Crop(sample table.Sample) (pages.Image, error) {
-	return c.crop(sample, newStopwatch())
+	image, err := c.frame(sample, newStopwatch())
+	if err != nil {
+		return image, err
+	}
+	if err = c.clean(&image); err != nil {
+		image.Close()
+	}
+	return image, err
 }
 
-func (c Cropper) crop(sample table.Sample, watch *stopwatch) (pages.Image, error) {
+// clean takes the steps that move nothing. They follow the grid, which needs the rulings and must not vary with them.
+func (c Cropper) clean(image *pages.Image) error {
+	return preprocess.Apply(image, preprocess.Settings{Binarize: c.Settings.Binarize, RemoveRulings: c.Settings.RemoveRulings})
+}
+
+// frame returns the image that the grid is found in.
+func (c Cropper) frame(sample table.Sample, watch *stopwatch) (pages.Image, error) {
 	s := c.Settings
 	image, err := pages.Crop(c.Root, sample.Source, s.DPI)
 	if err != nil {
@@ -46,7 +59,8 @@ func (c Cropper) crop(sample table.Sample, watch *stopwatch) (pages.Image, error
 		watch.unbilled(func() { err = preprocess.Degrade(&image, s.Degrade, tableSeed(c.Seed, sample.ID)) })
 	}
 	if err == nil {
-		err = preprocess.Apply(&image, preprocess.Settings{Scale: s.Scale, Deskew: s.Deskew, Binarize: s.Binarize, RemoveRulings: s.RemoveRulings})
+		err = preprocess.Apply(&image, preprocess.Settings{Scale: s.Scale, Deskew: s.Deskew})
+		watch.lap("prepare")
 	}
 	if err != nil {
 		image.Close()

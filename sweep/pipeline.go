@@ -91,12 +91,13 @@ func (p *pipeline) warmUp() error {
 // process runs one table. It calls announce, unless the input is unreadable, just before the engine.
 func (p *pipeline) process(sample table.Sample, announce func(*staged)) *done {
 	watch, before := newStopwatch(), meter.CPU([]int{os.Getpid()})
-	crop, err := p.crop(sample, watch)
+	crop, err := p.frame(sample, watch)
 	if err != nil {
 		return &done{Unreadable: true, Error: err.Error()}
 	}
-	defer crop.Close()
-	fixed, err := p.stage(sample, crop, watch)
+	// Cleaning replaces the Mat.
+	defer func() { crop.Close() }()
+	fixed, err := p.stage(sample, &crop, watch)
 	fixed.CPU = meter.CPU([]int{os.Getpid()}) - before - fixed.UnbilledCPU
 	announce(fixed)
 	if err != nil {
@@ -137,21 +138,28 @@ func (p *pipeline) process(sample table.Sample, announce func(*staged)) *done {
 	return result
 }
 
-// stage finds the grid, and hashes it and the crop.
-func (p *pipeline) stage(sample table.Sample, crop pages.Image, watch *stopwatch) (*staged, error) {
+// stage finds the grid, cleans the crop, and hashes both.
+func (p *pipeline) stage(sample table.Sample, crop *pages.Image, watch *stopwatch) (*staged, error) {
 	fixed := &staged{
 		Detail:   results.Detail{Width: crop.Mat.Cols(), Height: crop.Mat.Rows(), DPI: crop.DPI, Transform: crop.Transform},
 		StagesMS: watch.stagesMS, UnbilledWall: watch.unbilledWall, UnbilledCPU: watch.unbilledCPU,
 	}
 	var err error
-	fixed.CropHash, err = CropHash(crop.Mat)
-	watch.lap("prepare")
-	if err != nil || p.facts.WholeSystem {
-		return fixed, err
+	if !p.facts.WholeSystem {
+		fixed.Detail.Grid, fixed.GridHash, err = p.findGrid(sample, *crop)
+		watch.lap("grid")
+		if err != nil {
+			return fixed, fmt.Errorf("grid: %w", err)
+		}
 	}
-	defer watch.lap("grid")
+	defer watch.lap("prepare")
+	if err = p.clean(crop); err == nil {
+		fixed.CropHash, err = CropHash(crop.Mat)
+	}
+	return fixed, err
+}
 
-	var cells table.Table
+func (p *pipeline) findGrid(sample table.Sample, crop pages.Image) (cells table.Table, hash string, err error) {
 	if p.finder != nil {
 		cells, err = p.finder.Find(crop.Mat, crop.DPI)
 	} else {
@@ -159,18 +167,17 @@ func (p *pipeline) stage(sample table.Sample, crop pages.Image, watch *stopwatch
 		cells, err = matcher.TruthGrid(crop.Transform.Table(*sample.Truth), bounds)
 	}
 	if err != nil {
-		return fixed, fmt.Errorf("grid: %w", err)
+		return table.Table{}, "", err
 	}
 	for i := range cells.Cells {
 		cells.Cells[i].Area = cells.Cells[i].Area.Rounded()
 	}
 	stored, err := json.Marshal(cells)
 	if err != nil {
-		return fixed, fmt.Errorf("grid: %w", err)
+		return table.Table{}, "", err
 	}
 	sum := sha256.Sum256(stored)
-	fixed.Detail.Grid, fixed.GridHash = cells, hex.EncodeToString(sum[:hashBytes])
-	return fixed, nil
+	return cells, hex.EncodeToString(sum[:hashBytes]), nil
 }
 
 // asStored makes words what they will be when read back from the run, so that rescoring gives the same table.

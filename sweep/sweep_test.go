@@ -156,6 +156,24 @@ func TestRepeatWithOtherWorkersGivesTheSameRecords(t *testing.T) {
 	}
 }
 
+func TestErasingRulingsChangesTheCropButNotTheGridFromPixels(t *testing.T) {
+	experiment := experimentWith("fake")
+	experiment.Grid, experiment.RemoveRulings = values{"image"}, values{"false", "true"}
+	records, changed := recordsOf(t, sweepOf(t, experiment)), 0
+	for _, id := range smallIDs(t) {
+		ruled, erased := records["fake@remove_rulings=false "+id], records["fake@remove_rulings=true "+id]
+		if ruled.GridHash == "" || ruled.GridHash != erased.GridHash {
+			t.Errorf("%s had the grids %q and %q", id, ruled.GridHash, erased.GridHash)
+		}
+		if ruled.CropHash != erased.CropHash {
+			changed++
+		}
+	}
+	if changed == 0 {
+		t.Error("no crop lost a ruling")
+	}
+}
+
 func TestRescoringEqualsRunningAgainButHasNoTimings(t *testing.T) {
 	experiment := experimentWith("fake")
 	first := sweepOf(t, experiment)

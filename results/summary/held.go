@@ -21,13 +21,15 @@ func heldFixed(arms []*Arm) []Check {
 	sharing := keep(arms, func(arm *Arm) bool { return !arm.Facts.WholeSystem })
 	return []Check{
 		check("crop", arms, pixelSettings, func(r *record) string { return r.CropHash }),
-		check("grid", sharing, func(s results.Settings) any { return [2]any{pixelSettings(s), s.Grid} }, func(r *record) string { return r.GridHash }),
+		check("grid", sharing, gridSettings, func(r *record) string { return r.GridHash }),
 	}
 }
 
 func pixelSettings(s results.Settings) any {
 	return [...]any{s.DPI, s.Scale, s.Degrade, s.Deskew, s.Binarize, s.RemoveRulings}
 }
+
+func gridSettings(s results.Settings) any { return [...]any{s.DPI, s.Scale, s.Degrade, s.Deskew, s.Grid} }
 
 func check(what string, arms []*Arm, cause func(results.Settings) any, hash func(*record) string) Check {
 	type place struct {
