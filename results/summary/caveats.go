@@ -23,8 +23,9 @@ type notes []string
 func (n *notes) add(format string, args ...any) { *n = append(*n, fmt.Sprintf(format, args...)) }
 
 func (s Summary) warnings() (w notes) {
-	for _, absent := range s.Absent {
-		w.add("%s %s", absent.Arm, strings.TrimSuffix(absent.Reason, ".")+".")
+	for _, reason := range distinct(s.Absent, func(a Absent) string { return a.Reason }) {
+		absent := keep(s.Absent, func(a Absent) bool { return a.Reason == reason })
+		w.add("%s %s.", strings.Join(distinct(absent, func(a Absent) string { return a.Arm }), ", "), strings.TrimSuffix(reason, "."))
 	}
 	for _, arm := range keep(s.Arms, (*Arm).Unfinished) {
 		w.add("%s is unfinished, with %d of %s.", arm.Name, arm.Tables, Count(arm.Expected, "table"))

@@ -91,7 +91,8 @@ func read(folder *results.Run, label string, qualify bool) (*Run, error) {
 		}
 		for _, full := range records {
 			slim := &record{full, key}
-			slim.HTML, slim.Tags = "", records[0].Tags
+			// The dataset's tags, unlike a degrading arm's own, put a table in the same group for every arm.
+			slim.HTML, slim.Tags = "", sample.Tags
 			if full.Timing != nil {
 				slim.Timing = &results.Timing{Pass: full.Pass, WallMS: full.WallMS}
 			}

@@ -106,7 +106,7 @@ func (s *Summary) add(run *Run) {
 		case arm.Error != "":
 			s.Absent = append(s.Absent, Absent{arm.Name, "could not start: " + arm.Error})
 		default:
-			s.Absent = append(s.Absent, Absent{arm.Name, "has not run yet"})
+			s.Absent = append(s.Absent, Absent{arm.Name, "had not begun"})
 		}
 	}
 }

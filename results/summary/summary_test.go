@@ -112,7 +112,7 @@ func TestVerdictTellsWinsTiesAndUndecidedApart(t *testing.T) {
 func TestUnfinishedArmCannotLeadOnItsEasyTables(t *testing.T) {
 	s := summarise(t, runOf(40, scoring("whole", 9, 1, 0.6), only(1, scoring("begun", 1, 0.99)), only(0, scoring("waiting", 1, 1))))
 	says(t, s.Verdict[:1], "whole scores TEDS 0.800")
-	says(t, s.Warnings, "begun is unfinished, with 1 of 40 tables", "waiting has not run yet", "not all on the same tables")
+	says(t, s.Warnings, "begun is unfinished, with 1 of 40 tables", "waiting had not begun", "not all on the same tables")
 	near(t, "gap on the common table", s.Comparisons[0].Value, -0.01)
 	if s.Arms[1].OnFront {
 		t.Error("the unfinished arm is on the front")
