@@ -1,5 +1,10 @@
 package inference
 
+import (
+	"math"
+	"sort"
+)
+
 // Outcome says how an arm stands against another.
 type Outcome string
 
@@ -11,8 +16,8 @@ const (
 	Undecided Outcome = "undecided"
 )
 
-// maxGrowth ends the search for a sample that would settle a comparison.
-const maxGrowth = 1e4
+// The search for a sample that would settle a comparison goes up by tenths, to about 14,000 times the size.
+const growthStep, maxGrowthSteps = 1.1, 100
 
 // Gap is a paired difference between two scores that run from 0 to 1.
 type Gap struct {
@@ -50,8 +55,12 @@ func side(low, high float64) Outcome {
 	return Undecided
 }
 
+func gapOptions(comparisons int) Options {
+	return Options{Level: 1 - (1-DefaultLevel)/float64(max(comparisons, 1)), Low: -1, High: 1}
+}
+
 func judged(differences []Cluster, comparisons int, judge func(low, high float64) Outcome) Gap {
-	options := Options{Level: 1 - (1-DefaultLevel)/float64(max(comparisons, 1)), Low: -1, High: 1}
+	options := gapOptions(comparisons)
 	outcome := func(e Estimate) Outcome {
 		if e.TooFew {
 			return Undecided
@@ -63,11 +72,10 @@ func judged(differences []Cluster, comparisons int, judge func(low, high float64
 	if gap.Outcome = outcome(gap.Estimate); gap.Outcome != Undecided || s.documents < 2 {
 		return gap
 	}
-	for factor := 1.1; factor < maxGrowth; factor *= 1.1 {
-		if outcome(s.grown(factor).estimate(options)) != Undecided {
-			gap.Growth = factor
-			break
-		}
+	factor := func(steps int) float64 { return math.Pow(growthStep, float64(steps)) }
+	steps := sort.Search(maxGrowthSteps, func(steps int) bool { return outcome(s.grown(factor(steps)).estimate(options)) != Undecided })
+	if steps < maxGrowthSteps {
+		gap.Growth = factor(steps)
 	}
 	return gap
 }

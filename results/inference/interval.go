@@ -12,10 +12,10 @@ import (
 const (
 	// DefaultLevel is the share of intervals that should hold the true value.
 	DefaultLevel = 0.95
-	// MinDocuments is the fewest documents that get an interval.
+	// MinDocuments is the fewest that get an interval. With fewer, one is too wide to tell real engines apart.
 	MinDocuments = 8
 	// unseenReach is how far towards a bound the documents that a sample missed are assumed to lie.
-	unseenReach = 0.25
+	unseenReach = 1.0 / 3
 )
 
 // Cluster is one document's share of a ratio of sums. For a weighted mean, Num is the sum of weight x value and Den
@@ -35,10 +35,15 @@ type Options struct {
 	Level float64
 	// Low and High are the least and the most that the quantity can be. A High of zero means no limit.
 	Low, High float64
+	// AllOrNothing says that a table is always at one bound or the other, so an unseen document may be too.
+	AllOrNothing bool
 }
 
-// Share is the Options of a score from 0 to 1.
-var Share = Options{High: 1}
+// Share is the Options of a score from 0 to 1, and Proportion those of a share of tables.
+var (
+	Share      = Options{High: 1}
+	Proportion = Options{High: 1, AllOrNothing: true}
+)
 
 // Estimate is a value with its interval.
 type Estimate struct {
@@ -115,23 +120,31 @@ func (s spread) grown(factor float64) spread {
 
 func (s spread) estimate(o Options) Estimate {
 	e := Estimate{Value: s.value, Documents: int(s.documents), TooFew: s.documents < MinDocuments}
-	if e.TooFew {
-		return e
+	if !e.TooFew {
+		low, high := s.limits(o)
+		e.Low, e.High = &low, &high
 	}
+	return e
+}
+
+func (s spread) limits(o Options) (low, high float64) {
 	tail := (1 - cmp.Or(o.Level, DefaultLevel)) / 2
 	t := distuv.StudentsT{Sigma: 1, Nu: max(s.effective-1, 1)}.Quantile(1 - tail)
 	// A kind of document this common is still missed by a share `tail` of all samples.
 	unseen := 1 - math.Pow(tail, 1/s.documents)
+	if !o.AllOrNothing {
+		unseen *= unseenReach
+	}
 	reach := func(skew, room float64) float64 {
 		// The distance d solves d² = t²(variance + skew x d), as in Wilson's interval for a proportion.
 		lean := t * t * max(skew, 0) / 2
-		return max(lean+math.Sqrt(lean*lean+t*t*s.variance), unseen*unseenReach*room)
+		return max(lean+math.Sqrt(lean*lean+t*t*s.variance), unseen*room)
 	}
-	high, roomAbove := o.High, o.High-s.value
+	ceiling, roomAbove := o.High, o.High-s.value
 	if o.High == 0 {
-		high, roomAbove = math.Inf(1), max(s.value-o.Low, 1-s.value)
+		// Without a limit, an unseen document may be twice the mean or, for a small rate, all wrong.
+		ceiling, roomAbove = math.Inf(1), max(s.value-o.Low, 1-s.value)
 	}
-	e.Low = new(min(s.value, max(o.Low, s.value-reach(-s.skew, s.value-o.Low))))
-	e.High = new(max(s.value, min(high, s.value+reach(s.skew, roomAbove))))
-	return e
+	low, high = max(o.Low, s.value-reach(-s.skew, s.value-o.Low)), min(ceiling, s.value+reach(s.skew, roomAbove))
+	return min(low, s.value), max(high, s.value)
 }

@@ -48,6 +48,10 @@ func TestEqualScoresAreNotCertain(t *testing.T) {
 	if e := Ratio(repeated(20, 0), Options{}); *e.Low != 0 || *e.High < 0.03 {
 		t.Errorf("no errors: %v to %v", *e.Low, *e.High)
 	}
+	// Clopper and Pearson's upper limit for 0 of 20.
+	if e := Ratio(repeated(20, 0), Proportion); math.Abs(*e.High-0.1684) > 1e-4 {
+		t.Errorf("no garbage: up to %v", *e.High)
+	}
 	if gap := Paired(repeated(20, 0), 0.01, 1); gap.Outcome != Undecided {
 		t.Errorf("20 equal documents are a %s", gap.Outcome)
 	}

@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-const chartWidth, chartHeight = 780, 250
+const chartWidth, chartHeight = 780, 270
 
 var (
 	// The palette follows Okabe and Ito's, which stays distinct for colour-blind readers.
@@ -27,10 +27,10 @@ var (
 	glyphs = []struct {
 		drawer draw.GlyphDrawer
 		sign   string
-	}{{draw.CircleGlyph{}, "●"}, {draw.BoxGlyph{}, "■"}, {draw.PyramidGlyph{}, "▲"}, {draw.RingGlyph{}, "○"}, {draw.SquareGlyph{}, "□"}}
+	}{{draw.CircleGlyph{}, "●"}, {draw.BoxGlyph{}, "■"}, {draw.PyramidGlyph{}, "▲"}}
 
 	ink  = color.Gray{Y: 90}
-	rule = color.Gray{Y: 228}
+	rule = draw.LineStyle{Color: color.Gray{Y: 232}, Width: 0.7}
 )
 
 // chart is points with intervals. Series i has the colour and sign of arm i on every chart.
@@ -76,7 +76,7 @@ func keyOf(series int, name string) Key {
 func (c chart) draw(names []string) (*Figure, error) {
 	p, figure := plot.New(), &Figure{Caption: c.caption}
 	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = rule, rule
+	grid.Horizontal, grid.Vertical = rule, rule
 	if c.x.names != nil {
 		grid.Vertical.Color = nil
 	}
@@ -119,8 +119,8 @@ func (c chart) addSeries(p *plot.Plot, series int, points []point) {
 		if one.label != "" {
 			style := p.X.Tick.Label
 			restyle(&style)
-			style.Color, style.XAlign, style.YAlign = colour, text.XLeft, text.YBottom
-			p.Add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{Printable(one.label)}, TextStyle: []text.Style{style}, Offset: vg.Point{X: 5, Y: 3}})
+			style.Color, style.XAlign, style.YAlign = colour, text.XRight, text.YBottom
+			p.Add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{Printable(one.label)}, TextStyle: []text.Style{style}, Offset: vg.Point{X: -5, Y: 4}})
 		}
 	}
 	if c.joined {
@@ -150,7 +150,22 @@ func (a axis) style(target *plot.Axis) {
 	default:
 		room := max((target.Max-target.Min)/20, 0.002)
 		target.Min, target.Max = target.Min-room, min(target.Max+room, 1)
+		target.Tick.Marker = plot.TickerFunc(scoreTicks)
 	}
+}
+
+// scoreTicks gives more lines than the library's three, since the arms often lie close together.
+func scoreTicks(low, high float64) (ticks []plot.Tick) {
+	for _, thousandths := range []float64{1, 2, 5, 10, 20, 50, 100, 200} {
+		if step := thousandths / 1000; (high-low)/step <= 9 {
+			for n := math.Ceil(low / step); n*thousandths/1000 <= high; n++ {
+				value := n * thousandths / 1000
+				ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(math.Abs(value), 'f', -1, 64)})
+			}
+			break
+		}
+	}
+	return ticks
 }
 
 // logTicks labels round numbers in plain decimals, as many a decade as there is room for.

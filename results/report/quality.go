@@ -161,7 +161,7 @@ func metricsInBrief(s summary.Summary) section {
 
 func outcomes(s summary.Summary) section {
 	return section{
-		Title: "How the tables ended", Columns: []string{"Arm", "Tables", "Finished", "Timed out", "Crashed", "Error", "Phantom grids"},
+		Title: "How the tables ended", Appendix: true, Columns: []string{"Arm", "Tables", "Finished", "Timed out", "Crashed", "Error", "Phantom grids"},
 		Notes: []string{"A table that fails scores 0, and its time is paid for. A phantom grid declares over 2,000 cells and over four times the real count."},
 		Rows: oneEach(s.Arms, func(arm *summary.Arm) row {
 			cells := row{figure("%d of %d", arm.Tables, arm.Expected)}

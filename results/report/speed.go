@@ -142,7 +142,7 @@ func times(s summary.Summary) section {
 
 func workers(s summary.Summary) section {
 	return section{
-		Title:   "Workers",
+		Title: "Workers", Appendix: true,
 		Columns: []string{"Arm", "Workers", "Threads", "Busy", "Least busy", "CPU", "Peak MiB", "GPU", "GPU MiB", "Other programs"},
 		Notes: append(workerNotes(s), "Busy is the share of the time in which a worker had a table, and CPU the share of that time in "+
 			"which its threads ran. Memory is the peak of one worker. The last column is the CPUs that other programs kept busy."),
@@ -174,7 +174,7 @@ func stages(s summary.Summary) section {
 		return section{}
 	}
 	return section{
-		Title: "Mean milliseconds by stage", Columns: append([]string{"Arm"}, names...),
+		Title: "Mean milliseconds by stage", Appendix: true, Columns: append([]string{"Arm"}, names...),
 		Rows: bySpeed(s, func(_ *summary.Arm, t summary.Speed) (cells row) {
 			for _, name := range names {
 				if ms, timed := t.StagesMS[name]; timed {

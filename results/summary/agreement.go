@@ -118,7 +118,7 @@ func agreementOf(tables []*TableDisagreement, arms []*Arm) *Agreement {
 	for _, one := range tables {
 		all.add(one.Document, one.weight, oneIf(one.Disagreement == 0), 1)
 	}
-	agreement := &Agreement{AllAgree: all.mean(inference.Share)}
+	agreement := &Agreement{AllAgree: all.mean(inference.Proportion)}
 	for i, a := range arms {
 		for _, b := range arms[i+1:] {
 			var teds, cer, triples tally

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// reliableDocuments is the count from which the intervals' coverage is tested.
-	reliableDocuments = 20
+	// fewDocuments is the count below which a report says that it has few.
+	fewDocuments = 20
 	// visibleGap is the least difference that the report's three decimals show.
 	visibleGap = 0.001
 )
@@ -55,7 +55,11 @@ func (s Summary) warnings() (w notes) {
 	if disturbed := keep(s.Arms, func(arm *Arm) bool {
 		return slices.ContainsFunc(arm.Speeds, func(speed Speed) bool { return speed.Disturbed })
 	}); len(disturbed) > 0 {
-		w.add("Other programs were using the CPUs while %s ran, so times and costs may be too high. Repeat the run on a quiet machine.", list(names(disturbed)))
+		who := list(names(disturbed))
+		if len(disturbed) == len(s.Arms) {
+			who = "every arm"
+		}
+		w.add("Other programs were using the CPUs while %s ran, so times and costs may be too high. Repeat the run on a quiet machine.", who)
 	}
 	if pairs := s.opposed(); len(pairs) > 0 {
 		w.add("Word capture and TEDS rank in opposite order: %s. Choosing by words found would pick the worse tables.", list(pairs))
@@ -84,8 +88,8 @@ func (s Summary) limits() (l notes) {
 	switch {
 	case s.Documents < inference.MinDocuments:
 		l.add("Only %s: an interval needs %d, so none is given.", Count(s.Documents, "document"), inference.MinDocuments)
-	case s.Documents < reliableDocuments:
-		l.add("Only %s: below %d, an interval holds the true value less often than it says.", Count(s.Documents, "document"), reliableDocuments)
+	case s.Documents < fewDocuments:
+		l.add("Only %s: the intervals are wide, and a rare kind of document may be missing.", Count(s.Documents, "document"))
 	}
 	if slices.ContainsFunc(s.Scored(), func(arm *Arm) bool { return arm.Settings.Grid == "truth" && !arm.Facts.WholeSystem }) {
 		l.add("The grid is taken from the truth, so this measures reading, not finding rows and columns.")

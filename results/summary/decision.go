@@ -32,6 +32,7 @@ type Candidate struct {
 	// Hardest is the comparison that the Outcome rests on. It is nil for a lone arm.
 	Hardest *Comparison `json:"hardest,omitempty"`
 
+	arm *Arm
 	// expense is what the rule wants least of. It is nil where it is unknown.
 	expense *inference.Estimate
 }
@@ -82,7 +83,8 @@ func (s Summary) candidate(arm *Arm, arms []*Arm, rule results.Rule) Candidate {
 		}
 		return rule.Bucket == "" || table.BucketOf(r.Cells) == rule.Bucket
 	})
-	c := Candidate{Arm: arm.Name, TEDS: meanOf(records, teds, inference.Share), Outcome: inference.Win, expense: arm.expense(rule.Choose)}
+	c := Candidate{Arm: arm.Name, TEDS: meanOf(records, teds, inference.Share), Outcome: inference.Win, arm: arm}
+	c.expense = arm.expense(rule.Choose)
 	var gaps []Comparison
 	for _, other := range arms {
 		if other != arm {
@@ -121,14 +123,8 @@ func (d *Decision) choose() {
 			d.Result += fmt.Sprintf(" %s has no measured time or price.", c.Arm)
 		case c.Outcome == inference.Undecided && c.expense.Value < chosen.expense.Value:
 			d.Result += fmt.Sprintf(" %s would come first, but is not shown to be close enough%s.", c.Arm, c.Hardest.settling())
-		case c.Outcome == inference.Win && overlap(*c.expense, *chosen.expense):
+		case c.Outcome == inference.Win && !chosen.arm.clearlyAhead(c.arm, d.Rule.Choose):
 			d.Result += fmt.Sprintf(" %s also qualifies, and is not shown to be behind in time or price.", c.Arm)
 		}
 	}
-}
-
-// overlap reports whether the intervals meet, or are too uncertain to be given. An exact value has no interval.
-func overlap(a, b inference.Estimate) bool {
-	return a.TooFew || b.TooFew ||
-		*cmp.Or(a.Low, &a.Value) <= *cmp.Or(b.High, &b.Value) && *cmp.Or(b.Low, &b.Value) <= *cmp.Or(a.High, &a.Value)
 }

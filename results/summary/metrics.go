@@ -25,8 +25,8 @@ type Metric struct {
 var Metrics = slices.Concat(rates(), []Metric{
 	{"teds_structure", "TEDS structure", 1, optional(func(r *record) *float64 { return r.TEDSStructure }), inference.Share},
 	{"tau", "Word order (tau)", 1, optional(func(r *record) *float64 { return r.Tau }), inference.Options{Low: -1, High: 1}},
-	{"good_tables", "Good tables", 1, func(r *record) (_, _ float64) { return oneIf(*r.TEDS >= metrics.GoodFrom), 1 }, inference.Share},
-	{"garbage_tables", "Garbage tables", 1, func(r *record) (_, _ float64) { return oneIf(*r.TEDS < metrics.GarbageBelow), 1 }, inference.Share},
+	{"good_tables", "Good tables", 1, func(r *record) (_, _ float64) { return oneIf(*r.TEDS >= metrics.GoodFrom), 1 }, inference.Proportion},
+	{"garbage_tables", "Garbage tables", 1, func(r *record) (_, _ float64) { return oneIf(*r.TEDS < metrics.GarbageBelow), 1 }, inference.Proportion},
 	{"missed_cells", "Missed", 1, perTextCell(func(c metrics.Counts) int { return c.Missed }), inference.Share},
 	{"misread_cells", "Misread", 1, perTextCell(func(c metrics.Counts) int { return c.Misread }), inference.Share},
 	{"misplaced_cells", "Misplaced", 1, perTextCell(func(c metrics.Counts) int { return c.Misplaced }), inference.Share},

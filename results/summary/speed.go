@@ -140,29 +140,6 @@ func costOf(quote profiles.Quote, time inference.Estimate) Cost {
 // MainSpeed is the Speed that the arm's Cost comes from. It is nil where no time was measured.
 func (a *Arm) MainSpeed() *Speed { return a.speed }
 
-// expense is dollars per 1,000 pages or, for results.Fastest, hours per page.
-func (a *Arm) expense(choose string) *inference.Estimate {
-	if choose != results.Fastest {
-		return a.Cost.USD
-	}
-	if a.speed == nil {
-		return nil
-	}
-	return new(a.speed.Pages.Map(func(pages float64) float64 { return 1 / pages }))
-}
-
-// markFront marks the arms that no other beats in both TEDS and cost. A list price covers other work than a
-// machine's time does, so it stays out.
-func markFront(arms []*Arm) {
-	arms = keep(arms, func(arm *Arm) bool { return arm.Cost.USD != nil && arm.Cost.Basis != profiles.ListPrice })
-	for _, arm := range arms {
-		arm.OnFront = !slices.ContainsFunc(arms, func(other *Arm) bool {
-			better, cheaper := other.TEDS.Value-arm.TEDS.Value, arm.Cost.USD.Value-other.Cost.USD.Value
-			return better >= 0 && cheaper >= 0 && better+cheaper > 0
-		})
-	}
-}
-
 // SizeTime is the wall time of tables of about one size.
 type SizeTime struct {
 	Cells float64

@@ -273,6 +273,17 @@ func TestFeaturedAreBoundedAndNeverPerfect(t *testing.T) {
 	}
 }
 
+func TestCostsArePairedByDocument(t *testing.T) {
+	run := runOf(40, scoring("a", 100, 1), scoring("near", 101, 1), scoring("dearer", 115, 1))
+	s := summarise(t, run)
+	if *s.Arms[0].Cost.USD.High < *s.Arms[2].Cost.USD.Low {
+		t.Fatal("the intervals alone tell the arms apart")
+	}
+	says(t, s.Verdict, "a costs least", "not clearly less than near.")
+	run.Manifest = func(m *results.Manifest) { m.Passes[2].Load.OtherCores = 1 }
+	says(t, summarise(t, run).Verdict, "not clearly less than near and dearer.")
+}
+
 func TestCostIntervalMirrorsThatOfThroughput(t *testing.T) {
 	speed := summarise(t, runOf(inference.MinDocuments*4, fakerun.Named("a", 0))).Arms[0].Speeds[0]
 	near(t, "lowest cost x highest throughput", *speed.Cost.USD.Low**speed.Pages.High, 1000)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ocrsweep/profiles"
+	"ocrsweep/results"
 	"ocrsweep/results/inference"
 )
 
@@ -74,6 +75,9 @@ func (s Summary) standing(arm *Arm, others []*Arm) string {
 		}
 		groups[outcome] = append(groups[outcome], name)
 	}
+	if len(others) > 2 && slices.Equal(groups[inference.Win], names(others)) {
+		return fmt.Sprintf("beats all %d others", len(others))
+	}
 	var clauses []string
 	clause := func(outcome inference.Outcome, words string) {
 		if len(groups[outcome]) > 0 {
@@ -113,7 +117,7 @@ func (s Summary) cheapest() []string {
 	if arms[0].TEDS != nil {
 		sentence += fmt.Sprintf(", for TEDS %.3f", arms[0].TEDS.Value)
 	}
-	if near := keep(arms[1:], func(arm *Arm) bool { return overlap(*arm.Cost.USD, *arms[0].Cost.USD) }); len(near) > 0 {
+	if near := keep(arms[1:], func(arm *Arm) bool { return !arms[0].clearlyAhead(arm, results.Cheapest) }); len(near) > 0 {
 		sentence += ", though not clearly less than " + list(names(near))
 	}
 	return []string{sentence + "."}
