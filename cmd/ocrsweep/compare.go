@@ -23,7 +23,7 @@ func compareVerb() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := compare.Runs(runs[0], runs[1], margin())
+		result, err := unlessInterrupted(cmd.Context(), func() (compare.Result, error) { return compare.Runs(runs[0], runs[1], margin()) })
 		if err != nil {
 			return blameOptions(err)
 		}

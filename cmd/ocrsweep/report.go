@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -35,7 +36,7 @@ func reportVerb() *cobra.Command {
 			return err
 		}
 		options.Margin = margin()
-		s, err := summary.Of(runs, options)
+		s, err := unlessInterrupted(cmd.Context(), func() (summary.Summary, error) { return summary.Of(runs, options) })
 		if err != nil {
 			return blameOptions(err)
 		}
@@ -64,6 +65,23 @@ func openRunFolders(dirs []string) (runs []*results.Run, err error) {
 		runs = append(runs, run)
 	}
 	return runs, nil
+}
+
+// unlessInterrupted abandons work at Ctrl-C, so the work must change nothing.
+func unlessInterrupted[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return *new(T), context.Cause(ctx)
+	}
 }
 
 func blameOptions(err error) error {

@@ -130,8 +130,9 @@ func (s spread) estimate(o Options) Estimate {
 func (s spread) limits(o Options) (low, high float64) {
 	tail := (1 - cmp.Or(o.Level, DefaultLevel)) / 2
 	t := distuv.StudentsT{Sigma: 1, Nu: max(s.effective-1, 1)}.Quantile(1 - tail)
-	// A kind of document this common is still missed by a share `tail` of all samples.
-	unseen := 1 - math.Pow(tail, 1/s.documents)
+	// A kind of document this common is still missed by 2.5% of samples. All comparisons share one sample, so the
+	// number of them does not change that.
+	unseen := 1 - math.Pow((1-DefaultLevel)/2, 1/s.documents)
 	if !o.AllOrNothing {
 		unseen *= unseenReach
 	}

@@ -45,11 +45,11 @@ func amount(value float64) cell {
 func estimated(e inference.Estimate, between string, write func(float64) string) cell {
 	c := cell{Text: write(e.Value)}
 	if e.TooFew {
-		c.Aside = tooFew
+		c.Aside, c.Compact = tooFew, tooFew
 	} else if e.Low != nil {
 		c.Aside = write(*e.Low) + between + write(*e.High)
+		c.Compact = "(" + c.Aside + ")"
 	}
-	c.Compact = c.Aside
 	return c
 }
 

@@ -158,9 +158,9 @@ func (a axis) style(target *plot.Axis) {
 func scoreTicks(low, high float64) (ticks []plot.Tick) {
 	for _, thousandths := range []float64{1, 2, 5, 10, 20, 50, 100, 200} {
 		if step := thousandths / 1000; (high-low)/step <= 9 {
-			for n := math.Ceil(low / step); n*thousandths/1000 <= high; n++ {
-				value := n * thousandths / 1000
-				ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(math.Abs(value), 'f', -1, 64)})
+			for n := int(math.Ceil(low / step)); float64(n)*thousandths/1000 <= high; n++ {
+				value := float64(n) * thousandths / 1000
+				ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'f', -1, 64)})
 			}
 			break
 		}

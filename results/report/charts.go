@@ -62,12 +62,16 @@ func priceAxis(s summary.Summary) axis {
 }
 
 func costChart(s summary.Summary) chart {
-	c := chart{caption: "Up and to the left is better. Named arms are on the Pareto front: no comparable arm has both a higher mean and a lower price.", x: priceAxis(s), y: axis{label: "TEDS"}}
+	c := chart{
+		caption: "Up and to the left is better. Named arms are on the Pareto front: no comparable arm has both a higher mean and a lower price.",
+		x:       priceAxis(s), y: axis{label: "TEDS"},
+	}
 	c.series = seriesOf(s, func(_ int, arm *summary.Arm) []point {
 		if arm.TEDS == nil || arm.Cost.USD == nil {
 			return nil
 		}
-		p := point{x: spanOf(*arm.Cost.USD), y: spanOf(arm.TEDS.Estimate)}
+		usd := arm.Cost.USDPer1000Pages
+		p := point{x: [3]float64{usd, usd, usd}, y: spanOf(arm.TEDS.Estimate)}
 		if arm.OnFront {
 			p.label, c.front = arm.Name, append(c.front, plotter.XY{X: p.x[0], Y: p.y[0]})
 		} else if arm.Cost.Basis == profiles.ListPrice {

@@ -78,9 +78,13 @@ func filled(sections []section) []section {
 }
 
 func intro(s summary.Summary) []string {
-	var grids, variants, varied, held []string
+	var grids, variants, held []string
+	varied := appendNew(nil, s.Runs[0].Varied)
+	if len(s.Runs) > 1 {
+		varied = []string{"all that differs between the runs"}
+	}
 	for _, run := range s.Runs {
-		variants, varied = appendNew(variants, run.Variant), appendNew(varied, run.Varied)
+		variants = appendNew(variants, run.Variant)
 	}
 	for _, arm := range s.Arms {
 		if !arm.Facts.WholeSystem {

@@ -11,7 +11,7 @@ import (
 	"ocrsweep/results/summary"
 )
 
-var tooFewNote = fmt.Sprintf("%q stands for an interval where there are under %d documents.", tooFew, inference.MinDocuments)
+var tooFewNote = fmt.Sprintf("%q: an interval needs %d documents.", tooFew, inference.MinDocuments)
 
 // breakdowns gives TEDS by size, then by tags: all of them, or only those asked for.
 func breakdowns(s summary.Summary, all bool) (sections []section) {

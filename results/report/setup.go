@@ -35,15 +35,11 @@ func leftOut(s summary.Summary) section {
 	return out
 }
 
-// reproduction lists what all the runs share. The rest is among their differences.
 func reproduction(s summary.Summary) section {
 	out := section{Appendix: true, Title: "Settings, versions and hardware", Columns: []string{"Name", "Value"}}
-	for _, facts := range []map[string]string{s.Runs[0].ArmFacts(), s.Runs[0].Facts} {
-		for _, name := range slices.Sorted(maps.Keys(facts)) {
-			if !slices.ContainsFunc(s.Differences, func(d summary.Difference) bool { return d.Name == name }) {
-				out.Rows = append(out.Rows, row{words(name), words(facts[name])})
-			}
-		}
+	facts := s.CommonFacts()
+	for _, name := range slices.Sorted(maps.Keys(facts)) {
+		out.Rows = append(out.Rows, row{words(name), words(facts[name])})
 	}
 	return out
 }

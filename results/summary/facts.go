@@ -56,19 +56,45 @@ func runFacts(run *results.Run) map[string]string {
 	return facts.joined()
 }
 
-// ArmFacts gathers the settings, models and versions of the run's arms.
-func (r *Run) ArmFacts() map[string]string {
+// armFacts gathers the arms' settings, and the options, models and versions of those engines that are wanted.
+func (r *Run) armFacts(wanted func(engine string) bool) map[string]string {
 	facts := factSet{}
 	for _, arm := range r.arms {
+		settings := arm.Settings
+		if wanted(settings.Engine) {
+			facts.add(settings.Engine, settings.Options)
+			facts.add(settings.Engine, arm.Facts)
+		}
+		settings.Options = nil
+		facts.add("", settings)
 		facts.add("arms", arm.NameInRun)
-		facts.add("", arm.Settings)
-		facts.add(arm.Settings.Engine, arm.Facts)
 	}
 	return facts.joined()
 }
 
+// differences names an engine that only one run has, but not each of its options.
 func differences(runs []*Run) []Difference {
-	return append(differing(runs, true, (*Run).ArmFacts), differing(runs, false, func(r *Run) map[string]string { return r.Facts })...)
+	shared := func(engine string) bool {
+		return len(keep(runs, func(r *Run) bool {
+			return slices.ContainsFunc(r.arms, func(arm *Arm) bool { return arm.Settings.Engine == engine })
+		})) > 1
+	}
+	return append(
+		differing(runs, true, func(r *Run) map[string]string { return r.armFacts(shared) }),
+		differing(runs, false, func(r *Run) map[string]string { return r.Facts })...)
+}
+
+// CommonFacts gives the settings, models, versions and hardware that are not among the Differences.
+func (s Summary) CommonFacts() map[string]string {
+	facts := map[string]string{}
+	for _, run := range s.Runs {
+		maps.Copy(facts, run.armFacts(func(string) bool { return true }))
+		maps.Copy(facts, run.Facts)
+	}
+	for _, difference := range s.Differences {
+		delete(facts, difference.Name)
+	}
+	return facts
 }
 
 func differing(runs []*Run, ofArms bool, facts func(*Run) map[string]string) (found []Difference) {

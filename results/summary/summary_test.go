@@ -109,6 +109,13 @@ func TestVerdictTellsWinsTiesAndUndecidedApart(t *testing.T) {
 	says(t, s.Verdict[:1], "top has the highest TEDS, 0.900", "beats worse, ties (within 0.01) with twin, and is undecided against noisy (about ")
 }
 
+func TestWholeSystemIsNotRankedAmongTheOthers(t *testing.T) {
+	system := scoring("system", 1, 1)
+	system.Facts.WholeSystem = true
+	s := summarise(t, runOf(40, system, scoring("a", 2, 0.8), scoring("b", 3, 0.5)))
+	says(t, s.Verdict, "Of the arms that share the matcher, a has the highest TEDS", "a loses to system.", "a costs least")
+}
+
 func TestUnfinishedArmCannotLeadOnItsEasyTables(t *testing.T) {
 	s := summarise(t, runOf(40, scoring("whole", 9, 1, 0.6), only(1, scoring("begun", 1, 0.99)), only(0, scoring("waiting", 1, 1))))
 	says(t, s.Verdict[:1], "whole scores TEDS 0.800")

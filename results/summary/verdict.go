@@ -41,6 +41,10 @@ func (s Summary) ranking(contenders []*Arm) []string {
 	if len(contenders) > 1 {
 		first = fmt.Sprintf("%s has the highest TEDS, %.3f", top.Name, top.TEDS.Value)
 	}
+	systems := keep(s.Scored(), func(arm *Arm) bool { return arm.Facts.WholeSystem && !top.Facts.WholeSystem })
+	if len(contenders) > 1 && len(systems) > 0 {
+		first = "Of the arms that share the matcher, " + first
+	}
 	if top.Cost.USD != nil {
 		first += ", at " + top.Cost.String()
 	}
@@ -48,7 +52,7 @@ func (s Summary) ranking(contenders []*Arm) []string {
 		first += "; it " + s.standing(top, rivals)
 	}
 	sentences := []string{first + "."}
-	if systems := keep(s.Scored(), func(arm *Arm) bool { return arm.Facts.WholeSystem && !top.Facts.WholeSystem }); len(systems) > 0 {
+	if len(systems) > 0 {
 		sentences = append(sentences, fmt.Sprintf("Against whole systems, which must find their own grid while it uses the %s grid, %s %s.",
 			top.Settings.Grid, top.Name, s.standing(top, systems)))
 	}
@@ -68,7 +72,7 @@ func (s Summary) standing(arm *Arm, others []*Arm) string {
 		case c.TooFew:
 			outcome = tooFew
 		case !arm.sameTables(other):
-			name += " on their " + Count(c.Tables, "common table")
+			name += " (" + Count(c.Tables, "common table") + ")"
 		}
 		if outcome == inference.Undecided {
 			name += c.settling()
