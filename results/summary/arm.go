@@ -30,7 +30,7 @@ type Arm struct {
 
 	// Speeds is empty where no time was measured.
 	Speeds []Speed `json:"speeds,omitempty"`
-	// Cost is that of the Speed with the most tables or, in a profile, of the fastest.
+	// Cost is that of the Speed with the most tables or, in a profile, of the cheapest.
 	Cost Cost `json:"cost"`
 	// OnFront says that no comparable arm is both better and cheaper.
 	OnFront bool `json:"pareto_front"`

@@ -77,7 +77,10 @@ func (r *Run) price(asked results.Pricing) error {
 		}
 		arm.speed = &arm.Speeds[0]
 		if r.folder.Profile {
-			arm.speed = new(slices.MaxFunc(arm.Speeds, func(a, b Speed) int { return cmp.Compare(a.PagesPerHour, b.PagesPerHour) }))
+			arm.speed = new(slices.MinFunc(arm.Speeds, func(a, b Speed) int {
+				dollars := func(s Speed) float64 { return cmp.Or(s.Cost.USDPer1000Pages, math.Inf(1)) }
+				return cmp.Or(cmp.Compare(dollars(a), dollars(b)), cmp.Compare(b.PagesPerHour, a.PagesPerHour))
+			}))
 		}
 		arm.Cost = arm.speed.Cost
 	}

@@ -1,0 +1,85 @@
+package summary
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"ocrsweep/results"
+	"ocrsweep/results/inference"
+	"ocrsweep/results/internal/fakerun"
+	"ocrsweep/table"
+)
+
+func TestFrontHoldsOnlyArmsThatNoneDominates(t *testing.T) {
+	s := summarise(t, runOf(8, scoring("cheap", 1, 0.5), scoring("poor", 2, 0.4), scoring("good", 3, 0.9), scoring("dear", 4, 0.9)))
+	if got := names(keep(s.Arms, func(a *Arm) bool { return a.OnFront })); !slices.Equal(got, []string{"cheap", "good"}) {
+		t.Errorf("front is %q", got)
+	}
+}
+
+func TestRunWhosePriceFileIsGoneKeepsItsScores(t *testing.T) {
+	run := runOf(2, scoring("a", 1, 0.5))
+	run.Manifest = func(m *results.Manifest) { m.Experiment.Prices = "gone.csv" }
+	if a := summarise(t, run).Arms[0]; a.Cost.Priced() || a.TEDS.Value != 0.5 || !strings.Contains(a.Cost.Assumption, "--prices") {
+		t.Errorf("got %+v", a)
+	}
+}
+
+func TestRule(t *testing.T) {
+	best, broken := scoring("best", 100, 0.95), fakerun.Named("broken", 0)
+	broken.Error = "no model"
+	for name, c := range map[string]struct {
+		bucket       table.Bucket
+		arms         []fakerun.Arm
+		chosen, says string
+	}{
+		"cheaper and close":       {"", []fakerun.Arm{best, scoring("close", 10, 0.94), scoring("far", 1, 0.5)}, "close", "chooses close."},
+		"cheaper but undecided":   {"", []fakerun.Arm{best, scoring("noisy", 10, 1, 0.8)}, "best", "noisy would come first, but is not shown"},
+		"no arm shown close":      {"", []fakerun.Arm{scoring("x", 9, 1, 0.1), scoring("y", 1, 0.1, 1)}, "", "does not win by default"},
+		"close only in a bucket":  {">100", []fakerun.Arm{best, scoring("large", 10, 0.1, 0.1, 0.1, 0.95)}, "large", "on tables of >100 cells"},
+		"the best may be missing": {"", []fakerun.Arm{best, broken}, "", "until every arm has run"},
+		"unfinished":              {"", []fakerun.Arm{best, only(150, scoring("close", 1, 0.95))}, "", "until every arm has run"},
+		"without a price":         {"", []fakerun.Arm{best, scoring("recorded", 0, 0.95)}, "best", "recorded has no measured time or price"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run := runOf(160, c.arms...)
+			run.Manifest = func(m *results.Manifest) {
+				m.Experiment.Rule = &results.Rule{Choose: results.Cheapest, Within: 0.05, Bucket: c.bucket}
+			}
+			s := summarise(t, run)
+			if says(t, s.Verdict, c.says); s.Decision.Chosen != c.chosen {
+				t.Errorf("chose %q, want %q", s.Decision.Chosen, c.chosen)
+			}
+		})
+	}
+}
+
+func TestCostsArePairedByDocument(t *testing.T) {
+	run := runOf(40, scoring("a", 100, 1), scoring("near", 101, 1), scoring("dearer", 115, 1))
+	s := summarise(t, run)
+	if *s.Arms[0].Cost.USD.High < *s.Arms[2].Cost.USD.Low {
+		t.Fatal("the intervals alone tell the arms apart")
+	}
+	says(t, s.Verdict, "a costs least", "not clearly less than near.")
+	run.Manifest = func(m *results.Manifest) { m.Passes[2].Load.OtherCores = 1 }
+	says(t, summarise(t, run).Verdict, "not clearly less than near and dearer.")
+}
+
+func TestProfileKeepsWorkerCountsApartAndQuotesTheCheapest(t *testing.T) {
+	arm := fakerun.Named("a", 0)
+	arm.Edit = func(i int, r *results.Record) bool { r.Pass, r.WallMS = 1+i/3, 100; return true }
+	run := runOf(4, arm)
+	run.Manifest = func(m *results.Manifest) {
+		m.Profile, m.Passes = true, append(m.Passes, m.Passes[0])
+		m.Passes[1].ID, m.Passes[1].Workers = 2, 2
+	}
+	a := summarise(t, run).Arms[0]
+	near(t, "pages an hour of one worker", a.Speeds[0].Pages.Value, 36000)
+	near(t, "cost with two", a.Cost.USD.Value, 1000.0/72000)
+}
+
+func TestCostIntervalMirrorsThatOfThroughput(t *testing.T) {
+	speed := summarise(t, runOf(inference.MinDocuments*4, fakerun.Named("a", 0))).Arms[0].Speeds[0]
+	near(t, "lowest cost x highest throughput", *speed.Cost.USD.Low**speed.Pages.High, 1000)
+}
