@@ -22,6 +22,9 @@ func verbs() []*cobra.Command {
 		workerVerb(),
 		doctorVerb(),
 		cropVerb(),
+		pickVerb(),
+		agreeVerb(),
+		judgeVerb(),
 		// verbs
 	}
 }

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"ocrsweep/results/report"
+	"ocrsweep/sweep/pick"
+)
+
+func agreeVerb() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "agree DATASET_A DATASET_B",
+		Short:   "Measure how far two people's labels for the same tables agree",
+		Example: "  ocrsweep agree first-labels second-labels",
+		Args:    cobra.ExactArgs(2),
+	}
+	format := choiceFlag(cmd, "format", "how to print the result", report.ReviewFormats...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		agreement, err := pick.Agree(cmd.Context(), args[0], args[1])
+		if err != nil {
+			return err
+		}
+		if err := report.WriteLabelAgreement(cmd.OutOrStdout(), *format, agreement); err != nil || agreement.All != nil {
+			return err
+		}
+		return errors.New("nothing could be compared")
+	}
+	return cmd
+}
