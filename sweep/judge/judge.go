@@ -180,8 +180,8 @@ func (c *court) hear(ctx, going context.Context, one review.Case) error {
 		}
 	}
 	for _, record := range review.Shuffled(open, c.run.Experiment.Seed, one.Sample.ID, func(r results.Record) string { return r.Arm }) {
-		if going.Err() != nil {
-			break
+		if err := going.Err(); err != nil {
+			return err
 		}
 		extraction := shown(record)
 		verdict, shared := known[extraction]
@@ -192,7 +192,7 @@ func (c *court) hear(ctx, going context.Context, one review.Case) error {
 		} else if verdict = c.ask(ctx, png, extraction); verdict.Scores != nil {
 			c.fruitless.Store(0)
 		} else if ctx.Err() != nil {
-			break
+			return ctx.Err()
 		} else {
 			c.fruitless.Add(1)
 		}

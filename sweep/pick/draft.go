@@ -36,7 +36,7 @@ type reading struct{ Arm, Text string }
 // extraction is what one arm made of a table.
 type extraction struct {
 	results.Record
-	table.Table
+	Table table.Table
 }
 
 func draftOf(run *results.Run, sample table.Sample, records []results.Record) (draft, error) {
