@@ -30,7 +30,7 @@ export CGO_CPPFLAGS    := -I$(NATIVE)/include
 export CGO_LDFLAGS     := -L$(NATIVE)/lib -Wl,-rpath,$(NATIVE)/lib -Wl,--as-needed
 export GOFLAGS         := -trimpath
 
-.PHONY: build demo test lint models env
+.PHONY: bench build demo test lint models env
 
 build: $(SETUP)
 	go build -o bin/ocrsweep ./cmd/ocrsweep
@@ -44,6 +44,19 @@ demo: models
 
 test: models
 	go test -timeout 40m ./...
+
+# rapidocr beside Python RapidOCR, on one thread: make bench DATASET=DATA/icdar2013 BENCH_FLAGS='--dpi 150'
+bench: models $(TOOLS)/bench/.installed
+	rm -rf runs/bench
+	OCRSWEEP_PYTHON=$(TOOLS)/bench/bin/python bin/ocrsweep sweep --workers 1 --threads 1 --out runs/bench \
+		--engine rapidocr --engine rapidocr:preset=accurate --engine pyrapidocr:preset=tuned --engine pyrapidocr:preset=stock \
+		$(if $(DATASET),--dataset "$(DATASET)") $(BENCH_FLAGS)
+	$(TOOLS)/bench/bin/python bench/cpu_ratios.py runs/bench
+
+$(TOOLS)/bench/.installed: bench/rapidocr-requirements.txt | $(TOOLS)/python/.installed
+	$(TOOLS)/python/bin/python -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
 
 lint: $(SETUP) $(TOOLS)/lint/.installed
 	PATH="$(TOOLS)/lint/bin:$$PATH" scripts/lint.sh
