@@ -73,8 +73,8 @@ resubmits the shards that ended unfinished. For Kubernetes, print a manifest for
 func gatherVerb() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "gather DIR",
-		Short:   "Wait for the shards in a folder, and merge them into DIR/merged",
-		Long:    "Show the progress of the tasks that run sweep --shard auto --out DIR, on any scheduler, and merge their shards into DIR/merged.",
+		Short:   "Wait for the shards in a folder, and merge them",
+		Long:    "Show the progress of the tasks that run sweep --shard auto --out DIR, on any scheduler, and merge their shards into a run in DIR.",
 		Example: "  ocrsweep gather /data/runs/big/cpu",
 		Args:    cobra.ExactArgs(1),
 	}

@@ -30,6 +30,7 @@ done
 
 const slurmClasses = `classes:
   - {name: small, cpus: 1, memory_gib: 1, time: 20m, partition: other, constraint: fast, rate: 0.25}
+  - {name: large, cpus: 2, memory_gib: 1, rate: 0.5}
   - {name: absent, cpus: 1, partition: nowhere}
 `
 
@@ -161,7 +162,7 @@ func TestSlurm(t *testing.T) {
 
 		noError(t, os.Remove("gate"))
 		submit(t).exits(0, `queued 1 of 3 shards \(1\)`, "100% done, 3 of 3 shards finished", `tesseract:psm=4 .*\$[0-9.]+`)
-		submit(t).exits(0, "finished or in the queue already", "merged/report.html")
+		submit(t).exits(0, "finished or in the queue already", "merged-small/report.html")
 		after, err := os.ReadFile(filepath.Join(killed, results.RecordsFile))
 		noError(t, err)
 		if strings.Count(string(before), "\n") != 3 || !strings.HasPrefix(string(after), string(before)) {
@@ -174,12 +175,18 @@ func TestSlurm(t *testing.T) {
 
 		startCommand(t, "sweep", "--dataset", dataset, "--engine", "tesseract:psm=4", "--engine", "exec:command=sh engine.sh", "--out", "one").exits(0)
 		want := scoresIn(t, "one")
-		if diff := cmp.Diff(want, scoresIn(t, filepath.Join(out, "small", "merged"))); diff != "" || len(want) != 12 {
+		if diff := cmp.Diff(want, scoresIn(t, filepath.Join(out, "small", "merged-small"))); diff != "" || len(want) != 12 {
 			t.Errorf("%d records on one machine; merged differs by %s", len(want), diff)
 		}
 		if _, err := os.Stat("oops"); err == nil {
 			t.Error("a path was run as shell text")
 		}
+	})
+
+	t.Run("two classes are reported side by side, each at its own rate", func(t *testing.T) {
+		startCommand(t, "submit", "--dataset", dataset, "--limit", "2", "--engine", "exec:command=sh engine.sh", "--cluster", "cluster.yaml",
+			"--class", "small,large", "--shards", "1", "--out", "both", "--poll", "300ms",
+		).exits(0, "merged-small/exec", "merged-large/exec", `\$0\.250`, `\$0\.500`)
 	})
 
 	t.Run("an array of one's own may start anywhere, and be resubmitted in part", func(t *testing.T) {

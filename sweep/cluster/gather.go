@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	mergedFolder  = "merged"
 	mergingFolder = ".merging"
 	lockFile      = ".cluster.lock"
 )
@@ -44,6 +43,10 @@ func (w Watch) pause(ctx context.Context) error {
 // so it gives up once no record has come for as long as patience. If the only faults are arms that started on no
 // shard, it returns the run together with their errors.
 func Gather(ctx context.Context, dir string, patience time.Duration, watch Watch) (*results.Run, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
 	news, progress := newNews(watch.Messages), newTally(dir, 0)
 	lastRecords, lastChange := 0, time.Now()
 	for {
@@ -109,7 +112,10 @@ func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 	return lock, err
 }
 
-// mergeShards brings dir/merged up to date, and returns it with the errors of the arms that started on no shard.
+// mergedFolder repeats the name of dir, since a report of several classes tells their runs apart by folder name.
+func mergedFolder(dir string) string { return filepath.Join(dir, "merged-"+filepath.Base(dir)) }
+
+// mergeShards brings the merged run of dir up to date, and returns it with the errors of arms that never started.
 func mergeShards(ctx context.Context, dir string) (*results.Run, error) {
 	lock, err := lockFolder(ctx, dir)
 	if err != nil {
@@ -127,7 +133,7 @@ func mergeShards(ctx context.Context, dir string) (*results.Run, error) {
 	if readable <= 0 {
 		return nil, fmt.Errorf("no shard in %s could read any table", dir)
 	}
-	target := filepath.Join(dir, mergedFolder)
+	target := mergedFolder(dir)
 	run, err := results.Open(target)
 	switch {
 	case err != nil:
@@ -150,7 +156,7 @@ func mergeShards(ctx context.Context, dir string) (*results.Run, error) {
 
 // mergeAside gives the result its name only once it is whole.
 func mergeAside(dir string, replace bool) (*results.Run, error) {
-	aside, target := filepath.Join(dir, mergingFolder), filepath.Join(dir, mergedFolder)
+	aside, target := filepath.Join(dir, mergingFolder), mergedFolder(dir)
 	if err := os.RemoveAll(aside); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/template"
@@ -56,7 +55,7 @@ func (c Config) WriteManifest(ctx context.Context, jobs []Job, out, messages io.
 		gather := kubernetesJob{Pods: c.Pods, Class: c.gatherClass(job.Class), JobName: job.name() + "-gather", Args: literal([]string{"gather", job.Dir})}
 		gather.Secret = ""
 		objects = append(objects, shards, gather)
-		fmt.Fprintf(messages, "%s: after kubectl apply, job/%s logs the progress and writes %s\n", job.Class.Name, gather.JobName, filepath.Join(job.Dir, mergedFolder))
+		fmt.Fprintf(messages, "%s: after kubectl apply, job/%s logs the progress and writes %s\n", job.Class.Name, gather.JobName, mergedFolder(job.Dir))
 	}
 	return manifestTemplate.Execute(out, objects)
 }
