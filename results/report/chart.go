@@ -14,6 +14,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"ocrsweep/results/summary"
 )
 
 const chartWidth, chartHeight = 780, 270
@@ -40,6 +42,8 @@ type chart struct {
 	series  [][]point
 	// joined draws a line through each series.
 	joined bool
+	// priced adds the basis of each arm's price to the legend.
+	priced bool
 	// front is drawn as a dashed staircase.
 	front plotter.XYs
 }
@@ -73,7 +77,7 @@ func keyOf(series int, name string) Key {
 }
 
 // draw returns nil for a chart without points.
-func (c chart) draw(names []string) (*Figure, error) {
+func (c chart) draw(arms []*summary.Arm) (*Figure, error) {
 	p, figure := plot.New(), &Figure{Caption: c.caption}
 	grid := plotter.NewGrid()
 	grid.Horizontal, grid.Vertical = rule, rule
@@ -86,7 +90,11 @@ func (c chart) draw(names []string) (*Figure, error) {
 	}
 	for i, points := range c.series {
 		if len(points) > 0 {
-			figure.Legend = append(figure.Legend, keyOf(i, names[i]))
+			name := armLabel(arms[i])
+			if c.priced {
+				name += " (" + string(arms[i].Cost.Basis) + ")"
+			}
+			figure.Legend = append(figure.Legend, keyOf(i, name))
 			c.addSeries(p, i, points)
 		}
 	}

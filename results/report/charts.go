@@ -44,27 +44,10 @@ func sizeChart(s summary.Summary) chart {
 	return c
 }
 
-// priceAxis says what the prices on a chart cover, and whether they are estimates.
-func priceAxis(s summary.Summary) axis {
-	label := "Dollars per 1,000 pages"
-	var kinds []string
-	for _, arm := range s.Arms {
-		if arm.Cost.USD != nil && arm.Cost.Basis != profiles.ListPrice {
-			kinds = appendNew(kinds, arm.Cost.Kind())
-		}
-	}
-	if len(kinds) == 1 {
-		label += " (" + kinds[0] + ")"
-	} else if len(kinds) > 1 {
-		label += " (table stage only; the table below says which are estimates)"
-	}
-	return axis{label: label, log: true}
-}
-
 func costChart(s summary.Summary) chart {
 	c := chart{
 		caption: "Up and to the left is better. Named arms are on the Pareto front: no comparable arm has both a higher mean and a lower price.",
-		x:       priceAxis(s), y: axis{label: "TEDS"},
+		priced:  true, x: axis{label: "Dollars per 1,000 pages (table stage only, unless marked)", log: true}, y: axis{label: "TEDS"},
 	}
 	c.series = seriesOf(s, func(_ int, arm *summary.Arm) []point {
 		if arm.TEDS == nil || arm.Cost.USD == nil {
@@ -97,14 +80,14 @@ func timeChart(s summary.Summary) chart {
 }
 
 func hardwareChart(s summary.Summary) chart {
-	y := priceAxis(s)
 	return chart{
-		caption: "Down and to the right is better. " + y.label + ".",
+		caption: "Down and to the right is better. Points without a label ran on the CPU. Prices cover the table stage only, but for list prices.",
+		priced:  true,
 		x:       axis{label: "Pages an hour, measured", log: true}, y: axis{label: "Dollars per 1,000 pages", log: true},
 		series: seriesOf(s, func(_ int, arm *summary.Arm) (points []point) {
 			for _, t := range arm.Speeds {
 				if t.Cost.USD != nil {
-					points = append(points, point{spanOf(t.Pages), spanOf(*t.Cost.USD), t.Device() + ", " + string(t.Cost.Basis)})
+					points = append(points, point{spanOf(t.Pages), spanOf(*t.Cost.USD), map[bool]string{true: "GPU"}[t.GPU]})
 				}
 			}
 			return points

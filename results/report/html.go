@@ -34,15 +34,11 @@ type illustrated struct {
 
 func writeHTML(w io.Writer, s summary.Summary) error {
 	p := page{document: full(s), Style: template.CSS(styleSheet)}
-	var names []string
-	for _, arm := range s.Arms {
-		names = append(names, armLabel(arm))
-	}
 	for _, one := range p.Sections {
 		shown := illustrated{section: one}
 		if chartOf := charts[one.ID]; chartOf != nil {
 			var err error
-			if shown.Figure, err = chartOf(s).draw(names); err != nil {
+			if shown.Figure, err = chartOf(s).draw(s.Arms); err != nil {
 				return err
 			}
 		}

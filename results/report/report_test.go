@@ -146,7 +146,7 @@ func TestRunsFromTwoMachinesGetOneTableAndPlot(t *testing.T) {
 	cpu := fakerun.Run{Name: "cpu", Tables: 20, Arms: []fakerun.Arm{fakerun.Named("rapidocr", 1), fakerun.Named("tesseract", 2)}}
 	mustSay(t, written(t, "markdown", summary.Options{}, cpu, gpu), "## CPU against GPU", "| gpu/rapidocr:device=cuda | GPU: L4 with 8 x Test CPU |",
 		`| hardware gpu\_model | unset | L4 |`, "more than one variable", "| gpu/rapidocr:device=cuda | 2 | 1.000")
-	mustSay(t, written(t, "html", summary.Options{}, cpu, gpu), ">GPU, measured</text>")
+	mustSay(t, written(t, "html", summary.Options{}, cpu, gpu), ">GPU</text>", "gpu/rapidocr:device=cuda (measured)")
 }
 
 func TestUnlabelledTablesShowAgreementAndNoScore(t *testing.T) {

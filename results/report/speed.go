@@ -199,7 +199,7 @@ func hardware(s summary.Summary) section {
 		}
 		return row{
 			words(t.Device() + ": " + t.Machine()), score(arm.TEDS).bare(), rate(t.Pages).bare(), hourly, price(t.Cost).bare(),
-			words(strings.TrimSpace(string(t.Cost.Basis) + " " + t.Cost.Instance)),
+			words(strings.TrimSuffix(string(t.Cost.Basis)+", "+t.Cost.Instance, ", ")),
 		}
 	})
 	if len(machines) < 2 {

@@ -29,7 +29,9 @@ func pixelSettings(s results.Settings) any {
 	return [...]any{s.DPI, s.Scale, s.Degrade, s.Deskew, s.Binarize, s.RemoveRulings}
 }
 
-func gridSettings(s results.Settings) any { return [...]any{s.DPI, s.Scale, s.Degrade, s.Deskew, s.Grid} }
+func gridSettings(s results.Settings) any {
+	return [...]any{s.DPI, s.Scale, s.Degrade, s.Deskew, s.Grid}
+}
 
 func check(what string, arms []*Arm, cause func(results.Settings) any, hash func(*record) string) Check {
 	type place struct {

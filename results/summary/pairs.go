@@ -96,7 +96,7 @@ func (s Summary) bestSettings() (best []BestSetting) {
 		tried := keep(arms, func(arm *Arm) bool { return arm.Settings.Engine == engine })
 		top := leader(tried)
 		settings := top.Settings
-		settings.Options = nil // Those of two engines always differ, and the arm's name shows them.
+		settings.Engine, settings.Options = "", nil // Those of two engines always differ, and the arm's name shows them.
 		if i == 0 {
 			first = settings
 		}

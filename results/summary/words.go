@@ -4,20 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"ocrsweep/profiles"
 )
 
 // maxListed keeps a sentence readable, however many arms or tables it is about.
 const maxListed = 6
 
 // Count writes a number of things, as in "1 table" and "1,200 tables".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return message.NewPrinter(language.English).Sprintf("%d %s", n, noun)
-}
+func Count(n int, noun string) string { return profiles.Count(float64(n), noun) }
 
 func list(items []string) string {
 	if len(items) > maxListed {
