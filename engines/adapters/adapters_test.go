@@ -113,13 +113,13 @@ func TestDoclingWithItsModels(t *testing.T) {
 func TestDoclingAroundASavedConversion(t *testing.T) {
 	hooks := t.TempDir()
 	hook := fmt.Sprintf(`
-from types import SimpleNamespace
+from docling.datamodel.document import ConversionResult
+from docling.datamodel.base_models import ConversionStatus
 from docling.document_converter import DocumentConverter
 from docling_core.types.doc import DoclingDocument
-def convert(self, source, raises_on_error):
+def convert(self, source, *_, **__):
     assert source.valid and abs(source._backend.load_page(0).get_size().width - 360) < 1
-    from docling.datamodel.base_models import ConversionStatus
-    return SimpleNamespace(status=ConversionStatus.SUCCESS, errors=[], document=DoclingDocument.load_from_json(%q))
+    return ConversionResult(input=source, status=ConversionStatus.SUCCESS, document=DoclingDocument.load_from_json(%q))
 DocumentConverter.initialize_pipeline = lambda *_: None
 DocumentConverter._execute_pipeline = convert
 `, realdata.Path(t, "ocr-formats", "docling", "2305.03393v1-pg9.json"))
