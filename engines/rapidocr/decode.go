@@ -1,6 +1,7 @@
 package rapidocr
 
 import (
+	"slices"
 	"strings"
 
 	"ocrsweep/table"
@@ -71,9 +72,20 @@ func doubt(columns []column, alphabet []string) float64 {
 		if min(c.class, rival) == 0 && max(c.class, rival) == len(alphabet)-1 {
 			continue
 		}
-		largest = max(largest, c.runnerUp.confidence)
+		if c.runnerUp.confidence > largest && !areTwins(alphabet, c.class, rival) {
+			largest = c.runnerUp.confidence
+		}
 	}
 	return largest
+}
+
+// twins are characters that look so alike that no second reading tells them apart.
+var twins = []string{"-–—−一", "'‘’′", `"“”″`, "•●·", "(（", ")）", ",，", ":：", "%％", "~∼～", "μµ", "cC", "oO", "pP", "sS", "vV", "wW", "xX×", "zZ"}
+
+func areTwins(alphabet []string, a, b int) bool {
+	return a != 0 && b != 0 && slices.ContainsFunc(twins, func(set string) bool {
+		return strings.Contains(set, alphabet[a]) && strings.Contains(set, alphabet[b])
+	})
 }
 
 func (r reading) meanConfidence() float64 {

@@ -6,6 +6,10 @@ import (
 	"ocrsweep/table"
 )
 
+// The least widths of dashes, in heights of a capital. That is about 0.7 em; a hyphen is 0.3 em wide, an en dash 0.5
+// and an em dash 1.
+const enDashWidth, emDashWidth = 0.62, 1.1
+
 // leftovers makes lines of the marks that no detected line took. Detectors miss most lone dashes and dots, and some
 // lone digits.
 func (l layout) leftovers() []line {
@@ -113,10 +117,9 @@ func (k ink) symbol(marks []table.Box) string {
 	switch {
 	case count > 3 || max(dots, dashes) < count:
 		return ""
-	// A capital is about 0.7 em high; a hyphen is 0.3 em wide, an en dash 0.5 and an em dash 1.
-	case dashes == 1 && width > 1.1:
+	case dashes == 1 && width > emDashWidth:
 		return "—"
-	case dashes == 1 && width > 0.62:
+	case dashes == 1 && width > enDashWidth:
 		return "–"
 	case dashes > 0 && inRow:
 		return "---"[:count]

@@ -107,7 +107,7 @@ func (l loader) loadRecognisers(anyHeightWillDo bool) error {
 	if err != nil {
 		return err
 	}
-	careful := recogniser{shape: carefulShape, batch: l.options.Int("batch")}
+	careful := recogniser{batch: l.options.Int("batch")}
 	if careful.alphabet, err = readAlphabet(l.options["dict"], file, g.Metadata); err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (l loader) loadRecognisers(anyHeightWillDo bool) error {
 		return err
 	}
 	quick := careful
-	quick.shape = shape
+	quick.shape, careful.shape = shape, shape.larger()
 	if l.options.Bool("int8") {
 		g.Quantise()
 		if quick.session, err = l.start(file, g); err != nil {

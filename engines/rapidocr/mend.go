@@ -20,13 +20,14 @@ type aligned struct {
 // mend returns the line's reading, corrected if it can be aligned with the glyphs.
 func (l line) mend(textHeight float64) reading {
 	a := aligned{slices.Clone(l.reading), l.reading.printed(), l.glyphs, textHeight}
+	a.lengthenDashes()
 	if len(a.printed) != len(a.glyphs) {
-		return l.reading
+		return a.reading
 	}
 	// One broken letter and one pair that touch would make the counts agree by chance.
 	for i, index := range a.printed {
-		if c := a.reading[index]; c.x0 > a.glyphs[i].X1+textHeight/4 || c.x1 < a.glyphs[i].X0-textHeight/4 {
-			return l.reading
+		if !a.reading[index].isNear(a.glyphs[i], textHeight/4) {
+			return a.reading
 		}
 	}
 	for i, index := range a.printed {
@@ -55,13 +56,30 @@ func (a aligned) lookAlike(i int) string {
 	}
 	digit := a.glyphs[i+1]
 	drop := glyph.Y1 - max(a.glyphs[i-1].Y1, digit.Y1)
-	switch {
-	case text == "-" && glyph.Width() > 0.65*digit.Height():
-		return "–"
-	case text == "." && drop >= max(2, 0.12*digit.Height()) && glyph.Height() > glyph.Width():
+	if text == "." && drop >= max(2, 0.12*digit.Height()) && glyph.Height() > glyph.Width() {
 		return ","
 	}
 	return text
+}
+
+// lengthenDashes turns a hyphen between digits into the en dash of a range where its glyph is that long. A dash is
+// found by its flatness, so the rest of the line need not align.
+func (a aligned) lengthenDashes() {
+	for i, index := range a.printed {
+		if !a.isOneOf(i, "-") || !a.isDigit(i-1) || !a.isDigit(i+1) {
+			continue
+		}
+		for g := 1; g < len(a.glyphs); g++ {
+			glyph, digit := a.glyphs[g], a.glyphs[g-1].Height()
+			if a.reading[index].isNear(glyph, digit/4) && glyph.Height() < digit/3 && glyph.Width() > enDashWidth*digit {
+				a.reading[index].text = "–"
+			}
+		}
+	}
+}
+
+func (c character) isNear(glyph table.Box, slack float64) bool {
+	return c.x0 <= glyph.X1+slack && c.x1 >= glyph.X0-slack
 }
 
 // startsThousands finds the space that groups digits, which the recogniser drops. Digits have one pitch, and that

@@ -6,8 +6,10 @@ import (
 	"gocv.io/x/gocv"
 )
 
-// carefulShape is that of a second reading. The extra width gives narrow marks a column of their own.
-var carefulShape = lineShape{fullHeight, 1.2}
+// larger is the shape of a second reading. The extra width gives narrow marks a column of their own.
+func (s lineShape) larger() lineShape {
+	return lineShape{min(s.height+8, fullHeight), max(s.stretch, 1.15)}
+}
 
 // recognise reads every line cheaply, and the few that leave a doubt again with care. That keeps most of what a low
 // line and 8-bit arithmetic save, without the decimal points that they would lose in a faint image.
