@@ -69,7 +69,11 @@ func readOwn(r *reader) error {
 	}
 	r.info.PageSeconds = head.PageSeconds
 	if f.only == "" {
-		r.info.Pages = max(r.info.Pages, head.Pages)
+		// A picked dataset's documents also hold the pages of tables that were not picked.
+		picked := slices.ContainsFunc(entries, func(e entry) bool { return e.Weight > 0 })
+		if head.Pages > r.info.Pages || picked && head.Pages > 0 {
+			r.info.Pages = head.Pages
+		}
 		f.reportUnused()
 	}
 	return nil

@@ -26,7 +26,8 @@ type Throughput struct {
 	// Tables counts the timed records, failures and a profile's repeats included.
 	Tables int `json:"tables"`
 	Failed int `json:"failed"`
-	// TablesPerHour is workers x tables / the summed time from dispatch to answer, restarts included.
+	// TablesPerHour is workers x tables / the summed time from dispatch to answer, restarts included. Picked tables
+	// count by their weights.
 	TablesPerHour float64 `json:"tables_per_hour"`
 	PagesPerHour  float64 `json:"pages_per_hour"`
 
@@ -54,13 +55,10 @@ type Throughput struct {
 	ByPass     map[int]Paid    `json:"-"`
 }
 
-// Paid is worker time spent on a number of tables.
-type Paid struct {
-	Tables int
-	MS     float64
-}
+// Paid is worker time spent on a number of tables, each counted by its weight.
+type Paid struct{ Tables, MS float64 }
 
-func (p Paid) plus(ms float64) Paid { return Paid{p.Tables + 1, p.MS + ms} }
+func (p Paid) plus(ms, weight float64) Paid { return Paid{p.Tables + weight, p.MS + weight*ms} }
 
 // Throughputs lists the run's timings in the order of its arms. Where an arm ran on several hardwares or worker
 // counts, the one with the most tables comes first.
@@ -107,6 +105,7 @@ func (r *Run) Throughputs() ([]Throughput, error) {
 type timingPool struct {
 	Throughput
 	walls          []float64
+	weighted       Paid
 	paidMS, wallMS float64
 	busyMS         map[int]float64 // by worker
 	elapsedMS      map[int]float64 // by pass
@@ -118,7 +117,8 @@ func newTimingPool(point Throughput) *timingPool {
 }
 
 func (p *timingPool) add(record Record) {
-	paid := record.PaidMS()
+	paid, weight := record.PaidMS(), cmp.Or(record.Weight, 1)
+	p.weighted = p.weighted.plus(paid, weight)
 	p.Tables++
 	if record.Status != OK {
 		p.Failed++
@@ -134,13 +134,13 @@ func (p *timingPool) add(record Record) {
 	}
 	p.busyMS[record.Worker] += paid
 	p.elapsedMS[record.Pass] = max(p.elapsedMS[record.Pass], record.StartMS+paid)
-	p.ByDocument[record.Document] = p.ByDocument[record.Document].plus(paid)
-	p.ByPass[record.Pass] = p.ByPass[record.Pass].plus(paid)
+	p.ByDocument[record.Document] = p.ByDocument[record.Document].plus(paid, weight)
+	p.ByPass[record.Pass] = p.ByPass[record.Pass].plus(paid, weight)
 }
 
 func (p *timingPool) finish(run *Run) Throughput {
 	t, tables := p.Throughput, float64(p.Tables)
-	t.TablesPerHour = PerHour(t.Workers, tables, p.paidMS)
+	t.TablesPerHour = PerHour(t.Workers, p.weighted.Tables, p.weighted.MS)
 	t.PagesPerHour = t.TablesPerHour / run.Dataset.TablesPerPage()
 	// These fail only on empty input, and a pool has at least one record.
 	t.MedianMS, _ = stats.Median(p.walls)

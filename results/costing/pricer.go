@@ -86,7 +86,7 @@ func (p Pricer) Interval(run *results.Run, throughput results.Throughput) infere
 	var documents []inference.Cluster
 	for _, name := range slices.Sorted(maps.Keys(throughput.ByDocument)) {
 		paid := throughput.ByDocument[name]
-		documents = append(documents, inference.Cluster{Num: paid.MS, Den: float64(paid.Tables)})
+		documents = append(documents, inference.Cluster{Num: paid.MS, Den: paid.Tables})
 	}
 	return inference.Ratio(documents, inference.Options{}).Map(func(msPerTable float64) float64 {
 		throughput.TablesPerHour = float64(throughput.Workers) * msPerHour / msPerTable
@@ -118,14 +118,17 @@ func (p Pricer) quoteService(run *results.Run, arm *results.Arm, tablesPerPage f
 	if service.USDPerMillionInputTokens <= 0 && service.USDPerMillionOutputTokens <= 0 {
 		return noPrice("someone else runs this engine, and no price was given for it")
 	}
-	var tables, unreported, input, output float64
+	var tables, unreported, weights, input, output float64
 	err := run.AllRecords(func(record results.Record) error {
 		if record.Arm == arm.Name {
 			tables++
-			input += float64(record.Usage.InputTokens)
-			output += float64(record.Usage.OutputTokens)
+			weight := cmp.Or(record.Weight, 1)
+			input += weight * float64(record.Usage.InputTokens)
+			output += weight * float64(record.Usage.OutputTokens)
 			if record.Usage == (results.Usage{}) {
 				unreported++
+			} else {
+				weights += weight
 			}
 		}
 		return nil
@@ -137,7 +140,7 @@ func (p Pricer) quoteService(run *results.Run, arm *results.Arm, tablesPerPage f
 		return noPrice("the service reported no tokens")
 	}
 	// A request that timed out is still billed, so tables without a count are taken to cost as the others do.
-	input, output = input/(tables-unreported), output/(tables-unreported)
+	input, output = input/weights, output/weights
 	perThousand := (input*service.USDPerMillionInputTokens + output*service.USDPerMillionOutputTokens) / 1e6 * 1000
 	return profiles.Quote{
 		USDPer1000Pages: perThousand * tablesPerPage, USDPer1000Tables: perThousand,

@@ -58,7 +58,7 @@ func pickingDocument(p *review.Picking) document {
 		drafts.Rows = append(drafts.Rows, row{words(source), figure("%d", p.Drafts[source])})
 	}
 	d := document{
-		Title: "ocrsweep pick: " + p.Run, Sections: []section{groups, drafts}, Warnings: p.Warnings,
+		Title: "ocrsweep pick: " + p.Run, Sections: []section{groups, drafts},
 		Intro: []string{english.Sprintf("Picked %d of %s.", len(p.Choices), summary.Count(p.Candidates, "table"))},
 		Verdict: []string{
 			fmt.Sprintf("Open %s and correct the drafts in the order given there.", filepath.Join(p.Dataset, review.Worklist)),

@@ -25,8 +25,7 @@ type Picking struct {
 	Groups     []Group  `json:"groups"`
 	Choices    []Choice `json:"-"`
 	// Drafts counts the drafts by their source.
-	Drafts   map[string]int `json:"drafts"`
-	Warnings []string       `json:"warnings,omitempty"`
+	Drafts map[string]int `json:"drafts"`
 }
 
 // Pick draws from a run's tables without truth or, for a second labelling, from all if all have it.

@@ -40,6 +40,9 @@ func (s Summary) warnings() (w notes) {
 		if left := run.Dataset.LeftOut(); len(left) > 0 {
 			w.add("%s%s left out of every arm, such as %s: %s", s.prefix(run), Count(len(left), "input"), cmp.Or(left[0].Table, left[0].File), left[0].Reason)
 		}
+		if drafts := run.drafts(); drafts > 0 {
+			w.add("%sNo truth yet for %s. The scores stand for the whole only if the drafts were corrected in the order given, skipping none.", s.prefix(run), Count(drafts, "picked table"))
+		}
 		if shard := run.folder.Shard; shard.Count > 1 {
 			w.add("%sThis is only shard %d/%d: `ocrsweep merge` joins the shards.", s.prefix(run), shard.Index, shard.Count)
 		}
@@ -65,6 +68,14 @@ func (s Summary) warnings() (w notes) {
 		w.add("Word capture and TEDS rank in opposite order: %s. Choosing by words found would pick the worse tables.", list(pairs))
 	}
 	return w
+}
+
+// drafts counts the picked tables without truth, where others have it.
+func (r *Run) drafts() (most int) {
+	for _, arm := range keep(r.arms, func(arm *Arm) bool { return arm.TEDS != nil }) {
+		most = max(most, len(keep(arm.records, func(r *record) bool { return r.Weight > 0 && r.TEDS == nil })))
+	}
+	return most
 }
 
 // opposed lists the pairs in which one arm finds more words and yet makes worse tables.
@@ -106,7 +117,7 @@ func (s Summary) limits() (l notes) {
 		l.add("No time was measured for %s: the output was recorded or rescored.", list(names(untimed)))
 	}
 	if s.share(func(r *record) bool { return r.weight() != 1 }) > 0 {
-		l.add("Scores are weighted for how the tables were picked. Times and costs are those of the picked tables.")
+		l.add("Scores, pages an hour and costs are weighted for how the tables were picked. Times per table are not.")
 	}
 	return l
 }

@@ -36,7 +36,7 @@ func (a *Arm) clearlyAhead(b *Arm, choose string) bool {
 	var times []inference.Cluster
 	for _, document := range slices.Sorted(maps.Keys(a.speed.ByDocument)) {
 		if x, y := a.speed.ByDocument[document], b.speed.ByDocument[document]; y.Tables > 0 {
-			times = append(times, inference.Cluster{Num: x.MS / float64(x.Tables) * float64(y.Tables), Den: y.MS})
+			times = append(times, inference.Cluster{Num: x.MS / x.Tables * y.Tables, Den: y.MS})
 		}
 	}
 	ratio := inference.Ratio(times, inference.Options{})

@@ -114,7 +114,7 @@ func speedOf(t results.Throughput, quote profiles.Quote) Speed {
 	var clusters []inference.Cluster
 	for _, document := range slices.Sorted(maps.Keys(t.ByDocument)) {
 		paid := t.ByDocument[document]
-		clusters = append(clusters, inference.Cluster{Num: paid.MS, Den: float64(paid.Tables)})
+		clusters = append(clusters, inference.Cluster{Num: paid.MS, Den: paid.Tables})
 	}
 	perTable := inference.Ratio(clusters, inference.Options{})
 	relative := perTable.Map(func(ms float64) float64 { return ms / perTable.Value })

@@ -57,7 +57,7 @@ func Write(ctx context.Context, run *results.Run, options Options) (*review.Pick
 	pagesWanted := float64(len(picking.Choices)) / cmp.Or(run.Dataset.TablesPerPage(), 1)
 	err = errors.Join(err, out.Close(datasets.Info{Pages: max(1, int(math.Round(pagesWanted))), PageSeconds: run.Dataset.PageSeconds}))
 	if err == nil {
-		err = errors.Join(writePages(options.Out, w.pages), w.checkPages(pagesWanted))
+		err = writePages(options.Out, w.pages)
 	}
 	if err != nil {
 		return nil, errors.Join(err, discard(options.Out))
@@ -153,17 +153,6 @@ func (w *writer) copyFile(name string) error {
 	}
 	defer file.Close()
 	return w.out.AddFile(name, file)
-}
-
-// checkPages reads the dataset as a sweep will, which may count more pages in its documents than its header states.
-func (w *writer) checkPages(wanted float64) error {
-	info, err := datasets.Read(w.picking.Dataset, func(table.Sample) error { return nil })
-	if err == nil && math.Abs(float64(info.Pages)-wanted) > 1 {
-		w.picking.Warnings = append(w.picking.Warnings, fmt.Sprintf(
-			"This dataset has %.2f pages a table, and the run's has %.2f: take pages an hour and costs from %s, not from a sweep of this one.",
-			float64(info.Pages)/float64(len(w.pages)), wanted/float64(len(w.pages)), w.run.Dir))
-	}
-	return err
 }
 
 // discard empties a folder that held nothing before but what systems and editors leave behind.

@@ -167,7 +167,7 @@ func TestMajority(t *testing.T) {
 
 func TestTextLayerIsUsedUnlessItHoldsLittleOfTheTable(t *testing.T) {
 	samples, info := read(t, realdata.Path(t, "icdar2013"))
-	sample := samples[slices.IndexFunc(samples, func(s table.Sample) bool { return s.Document == "eu-003" })]
+	sample := samples[slices.IndexFunc(samples, func(s table.Sample) bool { return s.Document == "eu-006" })]
 	truth := *sample.Truth
 	sample.Truth = nil
 	crop, err := pages.Crop(info.Root, sample.Source, 150)
@@ -178,9 +178,12 @@ func TestTextLayerIsUsedUnlessItHoldsLittleOfTheTable(t *testing.T) {
 	must(t, err)
 
 	for source, misread := range map[string]table.Table{fromTextLayer: rowOf("x"), fromMajority: rowOf(strings.Repeat("x", 3*characters(truth)))} {
-		out := pickFrom(t, newRun(t, results.Dataset{Root: info.Root}, []table.Sample{sample}, detail, misread, misread), 1)
+		out := pickFrom(t, newRun(t, results.Dataset{Root: info.Root, Tables: 1, Pages: 1}, []table.Sample{sample}, detail, misread, misread), 1)
 		markCorrected(t, out, 1)
-		picked, _ := read(t, out)
+		picked, copied := read(t, out)
+		if copied.Pages != 1 {
+			t.Errorf("%d pages: those of the document's other tables were counted", copied.Pages)
+		}
 		teds, _ := metrics.TEDS(truth, *picked[0].Truth, metrics.Plain)
 		if picked[0].Tags[TagDraft] != source || (teds > 0.99) != (source == fromTextLayer) || picked[0].Source != sample.Source {
 			t.Errorf("want %s, got %v with TEDS %.3f", source, picked[0].Tags, teds)
