@@ -6,6 +6,7 @@ dependencies:
   - tesseract=5.5.3
   - libopencv=4.13.0=headless*
   - onnxruntime-cpp=1.26.0=*cuda*
+  - libtiff>=4.5
   - pkg-config
   # The CUDA provider loads these, and its package does not ask for them.
   - cuda-version=12.9

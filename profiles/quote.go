@@ -64,9 +64,9 @@ type Pages struct {
 // Scope says what work a price for such pages covers.
 func (p Pages) Scope() string {
 	if p.OtherSeconds > 0 {
-		return fmt.Sprintf("whole pipeline: the table stage at %s tables a page, and %s s a page for the rest", Number(p.TablesPerPage), Number(p.OtherSeconds))
+		return fmt.Sprintf("whole pipeline: the table stage at %s a page, and %s s a page for the rest", Count(p.TablesPerPage, "table"), Number(p.OtherSeconds))
 	}
-	return fmt.Sprintf("table stage only, at %s tables a page", Number(p.TablesPerPage))
+	return fmt.Sprintf("table stage only, at %s a page", Count(p.TablesPerPage, "table"))
 }
 
 // pagesPerHour has the same workers do the rest of the pipeline between their tables.

@@ -13,6 +13,9 @@ var english = message.NewPrinter(language.English)
 
 // Dollars writes an amount with cents, or with three significant digits where it is under a dollar.
 func Dollars(usd float64) string {
+	if usd < 1 {
+		usd = threeDigits(usd)
+	}
 	if usd >= 1 || !(usd > 0) {
 		return english.Sprintf("$%.2f", usd)
 	}
@@ -24,8 +27,12 @@ func Number(x float64) string {
 	if x >= 100 {
 		return english.Sprintf("%.0f", x)
 	}
+	return strconv.FormatFloat(threeDigits(x), 'f', -1, 64)
+}
+
+func threeDigits(x float64) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	return rounded
 }
 
 // Count writes a number of things.

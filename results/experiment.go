@@ -19,7 +19,7 @@ type Experiment struct {
 
 	// Limit draws a sample of this many tables. Zero means all.
 	Limit int `json:"limit,omitempty" yaml:"limit"`
-	// Seed drives the sample, simulated scans and the intervals.
+	// Seed drives the sample and simulated scans.
 	Seed    uint64        `json:"seed" yaml:"seed"`
 	TEDS    string        `json:"teds" yaml:"teds"`
 	Timeout time.Duration `json:"timeout_ns" yaml:"timeout"`

@@ -2,12 +2,14 @@ package results
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/montanaflynn/stats"
 
 	"ocrsweep/profiles"
+	"ocrsweep/results/inference"
 )
 
 // PerHour is the throughput of workers that spent paidMS between them on a number of tables.
@@ -53,6 +55,15 @@ type Throughput struct {
 	// ByDocument and ByPass split the paid time, for intervals.
 	ByDocument map[string]Paid `json:"-"`
 	ByPass     map[int]Paid    `json:"-"`
+}
+
+// MSPerTable is a worker's paid time for a table, with its interval over documents.
+func (t Throughput) MSPerTable() inference.Estimate {
+	var documents []inference.Cluster
+	for _, name := range slices.Sorted(maps.Keys(t.ByDocument)) {
+		documents = append(documents, inference.Cluster{Num: t.ByDocument[name].MS, Den: t.ByDocument[name].Tables})
+	}
+	return inference.Ratio(documents, inference.Options{})
 }
 
 // Paid is worker time spent on a number of tables, each counted by its weight.

@@ -112,12 +112,6 @@ func (p *pipeline) process(sample table.Sample, announce func(*staged)) *done {
 			Region: sample.Source.Region, Transform: crop.Transform,
 		}})
 	})
-	if errors.Is(err, engines.ErrCrashed) {
-		// The runner records a crash, and bills the start of the next worker.
-		fmt.Fprintln(os.Stderr, err)
-		killDescendants(os.Getpid())
-		os.Exit(1)
-	}
 	watch = newStopwatch()
 	result.Usage, result.Route, result.StagesMS = output.Usage, output.Route, watch.stagesMS
 	result.StagesMS["engine"] = results.Milliseconds(result.EngineWall)
@@ -125,7 +119,7 @@ func (p *pipeline) process(sample table.Sample, announce func(*staged)) *done {
 		result.StagesMS["engine/"+stage] = results.Milliseconds(took)
 	}
 	if err != nil {
-		result.Error = err.Error()
+		result.Error, result.Crashed = err.Error(), errors.Is(err, engines.ErrCrashed)
 		return result
 	}
 	result.Words = asStored(output.Words)

@@ -49,7 +49,9 @@ type staged struct {
 type done struct {
 	// Unreadable blames Error on the input, not on the arm.
 	Unreadable bool
-	Error      string
+	// Crashed says that the engine can read no more.
+	Crashed bool
+	Error   string
 
 	Words                 []table.Word
 	Table                 table.Table

@@ -15,10 +15,11 @@ import (
 // WriteReport stores the crops that the report shows, and then the report. Storing every crop would double the
 // size of the dataset for each run.
 func WriteReport(run *results.Writer) error {
-	featured, err := summary.Featured(run.Run)
+	all, err := summary.Of([]*results.Run{run.Run}, summary.Options{})
 	if err != nil {
 		return err
 	}
+	featured := all.Featured()
 	err = run.Tables(func(sample table.Sample, records []results.Record) error {
 		if !slices.Contains(featured, sample.ID) {
 			return nil
@@ -30,10 +31,6 @@ func WriteReport(run *results.Writer) error {
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	all, err := summary.Of([]*results.Run{run.Run}, summary.Options{})
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func Run(ctx context.Context, plan Plan, out Output) (_ *results.Run, err error)
 	} else if err != nil {
 		return nil, err
 	}
-	if d := r.run.Dataset; d.Held > 0 && d.Expected() == 0 {
+	if d := r.run.Dataset; d.Held == d.Selected && d.Expected() == 0 {
 		return nil, fmt.Errorf("no table could be read%s", firstProblem(d.Unreadable))
 	}
 	if err := WriteReport(r.run); err != nil {

@@ -146,7 +146,7 @@ func (w *worker) process(sample table.Sample, limit time.Duration) outcome {
 	tree := meter.Tree(w.cmd.Process.Pid)
 	cpu, memory := meter.CPU(tree), meter.PeakMemoryMB(tree)
 	used := max(0, cpu-w.cpu-out.UnbilledCPU)
-	w.cpu, w.spent = cpu, err != nil || memory > w.memoryBoundMB
+	w.cpu, w.spent = cpu, err != nil || out.Crashed || memory > w.memoryBoundMB
 
 	if err != nil {
 		w.kill()
@@ -161,6 +161,8 @@ func (w *worker) process(sample table.Sample, limit time.Duration) outcome {
 		if !engineStart.IsZero() {
 			out.EngineWall, out.EngineCPU = end.Sub(engineStart), max(0, used-out.CPU)
 		}
+	} else if out.Crashed {
+		out.status = results.Crash
 	} else if out.Error != "" {
 		out.status = results.Error
 	}

@@ -16,7 +16,7 @@ func agreeVerb() *cobra.Command {
 		Example: "  ocrsweep agree first-labels second-labels",
 		Args:    cobra.ExactArgs(2),
 	}
-	format := choiceFlag(cmd, "format", "how to print the result", report.ReviewFormats...)
+	format := choiceFlag(cmd, "format", "how to print the result", report.ShortFormats...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		agreement, err := pick.Agree(cmd.Context(), args[0], args[1])
 		if err != nil {

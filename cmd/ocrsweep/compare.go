@@ -15,7 +15,7 @@ func compareVerb() *cobra.Command {
 		Short: "List what changed from run A to run B, and what it did to TEDS",
 		Args:  cobra.ExactArgs(2),
 	}
-	format := choiceFlag(cmd, "format", "the output's format", report.ComparisonFormats...)
+	format := choiceFlag(cmd, "format", "the output's format", report.ShortFormats...)
 	margin := marginFlag(cmd)
 	gate := cmd.Flags().Bool("fail-on-regression", false, "exit with 1 if an arm got worse, or if B lacks an arm or a table of A")
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {

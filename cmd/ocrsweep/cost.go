@@ -1,15 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/profiles"
-	"ocrsweep/results"
 	"ocrsweep/results/costing"
 )
 
@@ -71,13 +70,9 @@ func costVerb() *cobra.Command {
 }
 
 func compareCosts(cmd *cobra.Command, folders []string, request costing.Request, format string) error {
-	var runs []*results.Run
-	for _, folder := range folders {
-		run, err := results.Open(folder)
-		if err != nil {
-			return err
-		}
-		runs = append(runs, run)
+	runs, err := openRunFolders(folders)
+	if err != nil {
+		return err
 	}
 	if err := request.Check(runs); err != nil {
 		return usageError{err}
@@ -89,7 +84,7 @@ func compareCosts(cmd *cobra.Command, folders []string, request costing.Request,
 	case err != nil:
 		return err
 	case format == "json":
-		return printCostJSON(cmd, comparison.Rows)
+		return display.JSON(cmd.OutOrStdout(), comparison.Rows)
 	}
 	return comparison.WriteText(cmd.OutOrStdout())
 }
@@ -100,13 +95,7 @@ func listPrices(cmd *cobra.Command, prices, format string) error {
 		return err
 	}
 	if format == "json" {
-		return printCostJSON(cmd, catalogue)
+		return display.JSON(cmd.OutOrStdout(), catalogue)
 	}
 	return costing.WriteCatalogue(cmd.OutOrStdout(), catalogue)
-}
-
-func printCostJSON(cmd *cobra.Command, value any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

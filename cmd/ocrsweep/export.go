@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results"
 	"ocrsweep/results/export"
-	"ocrsweep/results/report"
 )
 
 func exportVerb() *cobra.Command {
@@ -34,10 +34,10 @@ func exportVerb() *cobra.Command {
 			return err
 		}
 		for _, file := range outcome.Files {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\n", file.Path, report.Printable(file.Table))
+			fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\n", file.Path, display.Text(file.Table))
 		}
 		for _, skipped := range outcome.Skipped {
-			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable("No file for "+skipped.Table+": "+skipped.Reason))
+			fmt.Fprintln(cmd.ErrOrStderr(), display.Text("No file for "+skipped.Table+": "+skipped.Reason))
 		}
 		return nil
 	}

@@ -8,10 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/internal/version"
 )
 
@@ -51,7 +53,12 @@ func run(ctx context.Context, stdout, stderr io.Writer, args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "ocrsweep:", err)
+	// The error may quote a stranger's file. Several joined errors keep their lines.
+	prefix := "ocrsweep: "
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		fmt.Fprintln(stderr, prefix+display.Text(strings.ReplaceAll(line, "\t", " ")))
+		prefix = "  "
+	}
 	if !started || errors.As(err, new(usageError)) {
 		return exitUsage
 	}

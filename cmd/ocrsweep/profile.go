@@ -27,7 +27,7 @@ func profileVerb() *cobra.Command {
 	workers := cmd.Flags().IntSlice("workers", nil, "the worker `counts` to try (default: 1, 2, 4 and so on up to the CPU allowance)")
 	rounds := cmd.Flags().Int("rounds", 0, "time each point `N` times (default 3)")
 	forecast := cmd.Flags().String("forecast", "", "predict the wall time of the dataset at this `path` from its crops")
-	format := choiceFlag(cmd, "format", "how to print the result", report.ProfileFormats...)
+	format := choiceFlag(cmd, "format", "how to print the result", report.ShortFormats...)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		out, err := where.prepare(cmd)

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/metrics"
 	"ocrsweep/results/scorefile"
 )
@@ -35,7 +36,7 @@ HTML as PubTabNet's does. Tables are paired by id or file stem. A missing predic
 			return err
 		}
 		if *format == "json" {
-			return result.WriteJSON(cmd.OutOrStdout())
+			return display.JSON(cmd.OutOrStdout(), result)
 		}
 		return result.WriteText(cmd.OutOrStdout())
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results"
 	"ocrsweep/results/report"
 	"ocrsweep/results/summary"
@@ -65,7 +66,7 @@ func sweepVerb() *cobra.Command {
 			return errors.Join(unstarted, err)
 		}
 		sentence, err := sweep.CompareRepeat(stored, run)
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(sentence))
+		fmt.Fprintln(cmd.ErrOrStderr(), display.Text(sentence))
 		return errors.Join(unstarted, err)
 	}
 	return cmd

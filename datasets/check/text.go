@@ -6,10 +6,10 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/table"
 )
 
@@ -30,7 +30,7 @@ func (r Report) WriteText(out io.Writer) {
 		fmt.Fprintf(w, "cells\t%s\n", strings.Join(counts, ", "))
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Tags)) {
-		fmt.Fprintf(w, "tag %s\t%s\n", printable(name), valueCounts(r.Tags[name]))
+		fmt.Fprintf(w, "tag %s\t%s\n", display.Text(name), valueCounts(r.Tags[name]))
 	}
 	_ = w.Flush()
 	writeProblems(out, "Left out of a sweep", r.Problems)
@@ -48,7 +48,7 @@ func valueCounts(counts map[string]int) string {
 			parts = append(parts, fmt.Sprintf("and %d more", len(values)-i))
 			break
 		}
-		parts = append(parts, fmt.Sprintf("%s: %d", printable(value), counts[value]))
+		parts = append(parts, fmt.Sprintf("%s: %d", display.Text(value), counts[value]))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -60,18 +60,10 @@ func writeProblems(out io.Writer, heading string, problems []table.Problem) {
 	fmt.Fprintf(out, "\n%s (%d):\n", heading, len(problems))
 	byFile := func(a, b table.Problem) int { return cmp.Compare(a.File, b.File) }
 	for _, p := range slices.SortedStableFunc(slices.Values(problems), byFile) {
-		place := printable(p.File)
+		place := display.Text(p.File)
 		if p.Table != "" {
-			place += ", table " + printable(p.Table)
+			place += ", table " + display.Text(p.Table)
 		}
-		fmt.Fprintf(out, "  %s: %s\n", place, printable(p.Reason))
+		fmt.Fprintf(out, "  %s: %s\n", place, display.Text(p.Reason))
 	}
-}
-
-// printable quotes text that a terminal would act on.
-func printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }) {
-		return strconv.QuoteToGraphic(text)
-	}
-	return text
 }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"gocv.io/x/gocv"
 
@@ -118,18 +118,7 @@ func parseReply(text string) (table.Table, error) {
 	if read, err := table.ParseHTML(text); !errors.Is(err, table.ErrNoTable) {
 		return read, err
 	}
-	file, err := os.CreateTemp("", "reply-*.md")
-	if err != nil {
-		return table.Table{}, err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(codeFence.ReplaceAllString(text, ""))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return table.Table{}, err
-	}
-	read, err := tablefile.ReadExtracted(file.Name())
-	// The file's name would mean nothing to the user.
-	return read, cmp.Or(errors.Unwrap(err), err)
+	return tablefile.Parse(strings.NewReader(codeFence.ReplaceAllString(text, "")), ".md")
 }
 
 func (engine) Close() error { return nil }

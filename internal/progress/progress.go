@@ -5,24 +5,23 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
+
+	"ocrsweep/internal/display"
 )
 
 // Bar counts finished steps. Its methods may be called from several goroutines.
 type Bar struct {
-	display *mpb.Progress
-	bar     *mpb.Bar
+	screen *mpb.Progress
+	bar    *mpb.Bar
 }
 
 // Start shows a job of total steps, of which done are behind it already.
 func Start(out io.Writer, label string, done, total int, unit string) *Bar {
-	// The label may be a stranger's text, with control characters in it.
-	quoted := strconv.Quote(label)
-	label = quoted[1 : len(quoted)-1]
+	label = display.Text(label)
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		fmt.Fprintf(out, "%s: %d of %d %s to do\n", label, total-done, total, unit)
 		return &Bar{}
@@ -30,8 +29,8 @@ func Start(out io.Writer, label string, done, total int, unit string) *Bar {
 	if done > 0 {
 		label += fmt.Sprintf(" (%d done before)", done)
 	}
-	display := mpb.New(mpb.WithOutput(out), mpb.WithWidth(30))
-	return &Bar{display, display.AddBar(int64(total-done),
+	screen := mpb.New(mpb.WithOutput(out), mpb.WithWidth(30))
+	return &Bar{screen, screen.AddBar(int64(total-done),
 		mpb.PrependDecorators(decor.Name(label, decor.WC{W: 28, C: decor.DindentRight})),
 		mpb.AppendDecorators(
 			decor.CountersNoUnit("%d/%d "+unit+"  "),
@@ -51,6 +50,6 @@ func (b *Bar) Step() {
 func (b *Bar) Stop() {
 	if b.bar != nil {
 		b.bar.Abort(false)
-		b.display.Wait()
+		b.screen.Wait()
 	}
 }

@@ -4,8 +4,6 @@ package costing
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
 	"ocrsweep/profiles"
 	"ocrsweep/results"
@@ -83,13 +81,8 @@ func (p Pricer) Quote(run *results.Run, throughput results.Throughput) profiles.
 
 // Interval carries the 95% interval of the time per table, over documents, through to dollars per 1,000 pages.
 func (p Pricer) Interval(run *results.Run, throughput results.Throughput) inference.Estimate {
-	var documents []inference.Cluster
-	for _, name := range slices.Sorted(maps.Keys(throughput.ByDocument)) {
-		paid := throughput.ByDocument[name]
-		documents = append(documents, inference.Cluster{Num: paid.MS, Den: paid.Tables})
-	}
-	return inference.Ratio(documents, inference.Options{}).Map(func(msPerTable float64) float64 {
-		throughput.TablesPerHour = float64(throughput.Workers) * msPerHour / msPerTable
+	return throughput.MSPerTable().Map(func(msPerTable float64) float64 {
+		throughput.TablesPerHour = results.PerHour(throughput.Workers, 1, msPerTable)
 		return p.Quote(run, throughput).USDPer1000Pages
 	})
 }

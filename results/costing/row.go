@@ -10,9 +10,6 @@ import (
 	"ocrsweep/results/inference"
 )
 
-// Load from other programs below this many cores is lost in the noise.
-const disturbingCores = 0.25
-
 // Row is one arm on one hardware at one price.
 type Row struct {
 	Run string `json:"run,omitempty"`
@@ -129,16 +126,14 @@ func (p Pricer) row(run *results.Run, point results.Throughput, quality Quality)
 	if row.unfinished {
 		row.Warnings = append(row.Warnings, fmt.Sprintf("the arm is unfinished, with %d of %d tables", quality.Tables, run.Dataset.Expected()))
 	}
-	spare := max(0, point.Hardware.CPUAllowance-float64(point.Workers*point.Threads))
-	if point.Load.OtherCores > spare+disturbingCores {
+	if point.Load.Disturbed(point.Hardware) {
 		row.Warnings = append(row.Warnings, "other programs competed for the CPU, so the price is probably too high: run again on a quiet machine")
 	}
 	return row
 }
 
 func qualitiesOf(run *results.Run) (map[string]Quality, error) {
-	qualities, scores := map[string]Quality{}, map[string][]inference.Cluster{}
-	places := map[[2]string]int{}
+	qualities, scores := map[string]Quality{}, map[string]inference.Tally{}
 	err := run.Records(func(record results.Record) error {
 		quality := qualities[record.Arm]
 		quality.Tables++
@@ -149,16 +144,14 @@ func qualitiesOf(run *results.Run) (map[string]Quality, error) {
 		if record.TEDS == nil {
 			return nil
 		}
-		key := [2]string{record.Arm, record.Document}
-		if _, seen := places[key]; !seen {
-			places[key], scores[record.Arm] = len(scores[record.Arm]), append(scores[record.Arm], inference.Cluster{})
-		}
-		scores[record.Arm][places[key]].Add(*record.TEDS, cmp.Or(record.Weight, 1))
+		tally := scores[record.Arm]
+		tally.Add(record.Document, cmp.Or(record.Weight, 1), *record.TEDS, 1)
+		scores[record.Arm] = tally
 		return nil
 	})
-	for arm, documents := range scores {
+	for arm, tally := range scores {
 		quality := qualities[arm]
-		quality.TEDS = new(inference.Ratio(documents, inference.Share))
+		quality.TEDS = new(inference.Ratio(tally.Clusters, inference.Share))
 		qualities[arm] = quality
 	}
 	return qualities, err

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/profiles"
 )
 
@@ -216,12 +216,7 @@ func newPage(w io.Writer) page { return page{tabwriter.NewWriter(w, 0, 0, 2, ' '
 // line writes a row of cells, or prose as one cell. A name from a stranger's run must not steer the terminal.
 func (p page) line(cells ...string) {
 	for i, cell := range cells {
-		cells[i] = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, cell)
+		cells[i] = display.Text(cell)
 	}
 	fmt.Fprintln(p, strings.Join(cells, "\t"))
 }

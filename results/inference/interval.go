@@ -22,12 +22,6 @@ const (
 // the sum of the weights. For time per table, Num is the milliseconds and Den the tables.
 type Cluster struct{ Num, Den float64 }
 
-// Add counts one value with its weight towards a weighted mean.
-func (c *Cluster) Add(value, weight float64) {
-	c.Num += value * weight
-	c.Den += weight
-}
-
 // Options describe the quantity and the interval wanted. The zero Options suit any quantity that is never negative,
 // such as a time.
 type Options struct {

@@ -49,7 +49,8 @@ func icdar(t *testing.T, fewest, most int) population {
 			if line[0] != document {
 				p.arms[a] = append(p.arms[a], Cluster{})
 			}
-			p.arms[a][len(p.arms[a])-1].Add(number(score), 1)
+			p.arms[a][len(p.arms[a])-1].Num += number(score)
+			p.arms[a][len(p.arms[a])-1].Den++
 		}
 		document = line[0]
 	}

@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results/summary"
 )
 
@@ -128,7 +129,7 @@ func (c chart) addSeries(p *plot.Plot, series int, points []point) {
 			style := p.X.Tick.Label
 			restyle(&style)
 			style.Color, style.XAlign, style.YAlign = colour, text.XRight, text.YBottom
-			p.Add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{Printable(one.label)}, TextStyle: []text.Style{style}, Offset: vg.Point{X: -5, Y: 4}})
+			p.Add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{display.Text(one.label)}, TextStyle: []text.Style{style}, Offset: vg.Point{X: -5, Y: 4}})
 		}
 	}
 	if c.joined {

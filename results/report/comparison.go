@@ -9,20 +9,9 @@ import (
 	"ocrsweep/results/summary"
 )
 
-// ComparisonFormats lists what WriteComparison accepts, the default first.
-var ComparisonFormats = []string{"text", "markdown", "json"}
-
-// WriteComparison writes the comparison of two runs in one of ComparisonFormats.
+// WriteComparison writes the comparison of two runs.
 func WriteComparison(w io.Writer, format string, r compare.Result) error {
-	switch format {
-	case "text":
-		return writeText(w, comparisonDocument(r))
-	case "markdown":
-		return writeMarkdown(w, comparisonDocument(r))
-	case "json":
-		return writeJSON(w, r)
-	}
-	return fmt.Errorf("format %q is not one of %q", format, ComparisonFormats)
+	return writeDocument(w, format, comparisonDocument(r), r)
 }
 
 func comparisonDocument(r compare.Result) document {

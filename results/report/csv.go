@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results"
 	"ocrsweep/results/inference"
 	"ocrsweep/results/summary"
@@ -51,7 +52,7 @@ func writeCSV(w io.Writer, s summary.Summary) error {
 }
 
 // csvText is safe in a spreadsheet, and in the terminal that the CSV may be printed to.
-func csvText(text string) string { return tablefile.SpreadsheetText(Printable(text)) }
+func csvText(text string) string { return tablefile.SpreadsheetText(display.Text(text)) }
 
 func (s *sheet) add(arm, metric, group string, m *summary.Mean, note string) {
 	if m == nil {

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results/summary"
 )
 
@@ -14,7 +15,7 @@ var (
 	//go:embed page.css
 	styleSheet string
 
-	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{"text": Printable}).Parse(pageSource))
+	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{"text": display.Text}).Parse(pageSource))
 )
 
 // page has no script and loads nothing, and its content security policy holds it to that.

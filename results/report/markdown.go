@@ -4,6 +4,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"ocrsweep/internal/display"
 )
 
 // markup matches what Markdown would act on: anywhere, then as the start of a link or an emoji, then of a block.
@@ -12,7 +14,7 @@ var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#@]|://|:\\w+:|(?i:www)\\.|
 var punctuation = regexp.MustCompile(`[[:punct:]]`)
 
 func markdownText(s string) string {
-	return markup.ReplaceAllStringFunc(strings.TrimSpace(Printable(s)), func(match string) string {
+	return markup.ReplaceAllStringFunc(strings.TrimSpace(display.Text(s)), func(match string) string {
 		return punctuation.ReplaceAllString(match, `\$0`)
 	})
 }

@@ -13,20 +13,9 @@ import (
 	"ocrsweep/results/summary"
 )
 
-// ProfileFormats lists what WriteProfile accepts, the default first.
-var ProfileFormats = []string{"text", "markdown", "json"}
-
-// WriteProfile writes how throughput changes with workers and threads, in one of ProfileFormats.
+// WriteProfile writes how throughput changes with workers and threads.
 func WriteProfile(w io.Writer, format string, p *scaling.Profile) error {
-	switch format {
-	case "text":
-		return writeText(w, profileDocument(p))
-	case "markdown":
-		return writeMarkdown(w, profileDocument(p))
-	case "json":
-		return writeJSON(w, p)
-	}
-	return fmt.Errorf("format %q is not one of %q", format, ProfileFormats)
+	return writeDocument(w, format, profileDocument(p), p)
 }
 
 func profileDocument(p *scaling.Profile) document {
@@ -132,20 +121,11 @@ func pointLoads(p *scaling.Profile) section {
 func pointStages(p *scaling.Profile) section {
 	var names []string
 	for _, point := range p.Points {
-		names = slices.AppendSeq(names, maps.Keys(point.StagesMS))
+		names = withStages(names, point.Throughput)
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	return section{
-		Title: "Mean ms by stage", Columns: append([]string{"Point"}, names...),
-		Rows: byPoint(p, func(point *scaling.Point) (cells row) {
-			for _, name := range names {
-				cells = append(cells, blank)
-				if ms, found := point.StagesMS[name]; found {
-					cells[len(cells)-1] = amount(ms)
-				}
-			}
-			return cells
-		}),
+		Title: "Mean milliseconds by stage", Columns: append([]string{"Point"}, names...),
+		Rows: byPoint(p, func(point *scaling.Point) row { return stageCells(names, point.Throughput) }),
 	}
 }
 

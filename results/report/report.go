@@ -3,11 +3,10 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results/summary"
 )
 
@@ -24,27 +23,25 @@ func Write(w io.Writer, format string, s summary.Summary) error {
 	case "csv":
 		return writeCSV(w, s)
 	case "json":
-		return writeJSON(w, s)
+		return display.JSON(w, s)
 	case "html":
 		return writeHTML(w, s)
 	}
 	return fmt.Errorf("format %q is not one of %q", format, Formats)
 }
 
-func writeJSON(w io.Writer, value any) error {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
+// ShortFormats lists what this package's other Write functions accept, the default first.
+var ShortFormats = []string{"text", "markdown", "json"}
+
+// writeDocument writes d, or as JSON the value that it was made from.
+func writeDocument(w io.Writer, format string, d document, value any) error {
+	switch format {
+	case "text":
+		return writeText(w, d)
+	case "markdown":
+		return writeMarkdown(w, d)
+	case "json":
+		return display.JSON(w, value)
 	}
-	// The encoder escapes only some of the characters that a terminal acts on.
-	_, err := io.WriteString(w, spellOut(out.String(), func(r rune) string {
-		if r == '\n' {
-			return "\n"
-		}
-		return fmt.Sprintf(`\u%04x`, r)
-	}))
-	return err
+	return fmt.Errorf("format %q is not one of %q", format, ShortFormats)
 }

@@ -13,9 +13,6 @@ import (
 	"ocrsweep/results/summary"
 )
 
-// ReviewFormats lists what WritePicking, WriteLabelAgreement and WriteJudgement accept, the default first.
-var ReviewFormats = []string{"text", "markdown", "json"}
-
 // WritePicking writes how a labelling budget was spent.
 func WritePicking(w io.Writer, format string, p *review.Picking) error {
 	return writeDocument(w, format, pickingDocument(p), p)
@@ -24,19 +21,6 @@ func WritePicking(w io.Writer, format string, p *review.Picking) error {
 // WriteLabelAgreement writes how far two people's labels agree.
 func WriteLabelAgreement(w io.Writer, format string, a review.LabelAgreement) error {
 	return writeDocument(w, format, labelsDocument(a), a)
-}
-
-// writeDocument writes d, or as JSON the value that it was made from.
-func writeDocument(w io.Writer, format string, d document, value any) error {
-	switch format {
-	case "text":
-		return writeText(w, d)
-	case "markdown":
-		return writeMarkdown(w, d)
-	case "json":
-		return writeJSON(w, value)
-	}
-	return fmt.Errorf("format %q is not one of %q", format, ReviewFormats)
 }
 
 func pickingDocument(p *review.Picking) document {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ocrsweep/profiles"
+	"ocrsweep/results"
 	"ocrsweep/results/summary"
 )
 
@@ -166,26 +167,31 @@ func stages(s summary.Summary) section {
 	var names []string
 	for _, arm := range s.Arms {
 		for _, t := range arm.Speeds {
-			names = slices.AppendSeq(names, maps.Keys(t.StagesMS))
+			names = withStages(names, t.Throughput)
 		}
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	if len(names) == 0 {
 		return section{}
 	}
 	return section{
 		Title: "Mean milliseconds by stage", Appendix: true, Columns: append([]string{"Arm"}, names...),
-		Rows: bySpeed(s, func(_ *summary.Arm, t summary.Speed) (cells row) {
-			for _, name := range names {
-				if ms, timed := t.StagesMS[name]; timed {
-					cells = append(cells, amount(ms))
-				} else {
-					cells = append(cells, blank)
-				}
-			}
-			return cells
-		}),
+		Rows: bySpeed(s, func(_ *summary.Arm, t summary.Speed) row { return stageCells(names, t.Throughput) }),
 	}
+}
+
+func withStages(names []string, t results.Throughput) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(names, maps.Keys(t.StagesMS)))))
+}
+
+func stageCells(names []string, t results.Throughput) (cells row) {
+	for _, name := range names {
+		if ms, timed := t.StagesMS[name]; timed {
+			cells = append(cells, amount(ms))
+		} else {
+			cells = append(cells, blank)
+		}
+	}
+	return cells
 }
 
 // hardware is shown when the arms were timed on more than one kind.

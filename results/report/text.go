@@ -2,13 +2,13 @@ package report
 
 import (
 	"io"
-	"strconv"
 	"strings"
-	"unicode"
 
 	pretty "github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/mitchellh/go-wordwrap"
+
+	"ocrsweep/internal/display"
 )
 
 const (
@@ -16,23 +16,6 @@ const (
 	// wordsWidth is where a column of words wraps in a table that would not fit the screen otherwise.
 	wordsWidth = 34
 )
-
-// Printable spells out the characters that would move a terminal's cursor or reorder its text.
-func Printable(s string) string {
-	return spellOut(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
-}
-
-func spellOut(s string, spell func(rune) string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			out.WriteString(spell(r))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
 
 func writeText(w io.Writer, d document) error {
 	blocks := []string{paragraphs("", d.Intro)}
@@ -49,7 +32,7 @@ func writeText(w io.Writer, d document) error {
 func paragraphs(bullet string, all []string) string {
 	var out strings.Builder
 	for _, paragraph := range all {
-		wrapped := wordwrap.WrapString(Printable(paragraph), uint(screenWidth-len(bullet)))
+		wrapped := wordwrap.WrapString(display.Text(paragraph), uint(screenWidth-len(bullet)))
 		out.WriteString(bullet + strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(bullet))) + "\n")
 	}
 	return out.String()
@@ -77,7 +60,7 @@ func layOut(s section, narrow bool) string {
 		if narrow {
 			column.WidthMax, column.WidthMaxEnforcer = wordsWidth, text.WrapSoft
 		}
-		header, columns = append(header, Printable(name)), append(columns, column)
+		header, columns = append(header, display.Text(name)), append(columns, column)
 	}
 	t.AppendHeader(header)
 	t.SetColumnConfigs(columns)
@@ -88,7 +71,7 @@ func layOut(s section, narrow bool) string {
 	for _, r := range s.Rows {
 		var cells pretty.Row
 		for _, c := range r {
-			cells = append(cells, strings.TrimSpace(Printable(c.Text)+between+c.Compact))
+			cells = append(cells, strings.TrimSpace(display.Text(c.Text)+between+c.Compact))
 		}
 		t.AppendRow(cells)
 	}

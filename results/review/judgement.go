@@ -185,7 +185,7 @@ func (j *Judgement) estimate(place, baseline int, judged []judgedCase) {
 		}
 		arm.Scores[criterion] = meanOf(scores, inference.Options{High: MaxScore})
 		if place != baseline {
-			gap := inference.Paired(byDocument(gaps), TieMargin/MaxScore, j.Comparisons)
+			gap := inference.Paired(tallyOf(gaps).Clusters, TieMargin/MaxScore, j.Comparisons)
 			gap.Estimate = gap.Map(func(x float64) float64 { return x * MaxScore })
 			arm.Gaps[criterion] = gap
 		}

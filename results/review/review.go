@@ -58,23 +58,13 @@ type share struct {
 	weight, num, den float64
 }
 
-func byDocument(shares []share) (clusters []inference.Cluster) {
-	places := map[string]int{}
+func tallyOf(shares []share) (t inference.Tally) {
 	for _, s := range shares {
-		if _, seen := places[s.document]; !seen {
-			places[s.document], clusters = len(clusters), append(clusters, inference.Cluster{})
-		}
-		clusters[places[s.document]].Num += s.weight * s.num
-		clusters[places[s.document]].Den += s.weight * s.den
+		t.Add(s.document, s.weight, s.num, s.den)
 	}
-	return clusters
+	return t
 }
 
-// meanOf is nil if no table has anything in the denominator.
 func meanOf(shares []share, options inference.Options) *summary.Mean {
-	shares = slices.DeleteFunc(slices.Clone(shares), func(s share) bool { return s.den == 0 })
-	if len(shares) == 0 {
-		return nil
-	}
-	return &summary.Mean{Estimate: inference.Ratio(byDocument(shares), options), Tables: len(shares)}
+	return summary.MeanOf(tallyOf(shares), options)
 }

@@ -56,6 +56,7 @@ type Point struct {
 // timedTable holds a table's paid time in each round.
 type timedTable struct {
 	document string
+	weight   float64
 	ms       []float64
 }
 
@@ -84,7 +85,7 @@ func Of(run *results.Run) (*Profile, error) {
 	err = run.AllRecords(func(record results.Record) error {
 		if record.Timing != nil && pointOfPass[record.Pass] != nil {
 			tables := pointOfPass[record.Pass].tables
-			timed := cmp.Or(tables[record.Table], &timedTable{document: record.Document})
+			timed := cmp.Or(tables[record.Table], &timedTable{document: record.Document, weight: cmp.Or(record.Weight, 1)})
 			timed.ms, tables[record.Table] = append(timed.ms, record.PaidMS()), timed
 		}
 		return nil
@@ -109,16 +110,17 @@ func (p *Profile) pointsOf(arm string) []*Point {
 // machine's noise stands between two of them.
 func (p *Point) measureRounds(dataset results.Dataset) {
 	for round := 0; ; round++ {
-		var ms, tables float64
+		var ms, weight float64
+		tables := 0
 		for _, timed := range p.tables {
 			if round < len(timed.ms) {
-				ms, tables = ms+timed.ms[round], tables+1
+				ms, weight, tables = ms+timed.weight*timed.ms[round], weight+timed.weight, tables+1
 			}
 		}
-		if tables == 0 || int(tables) < dataset.Expected() {
+		if tables == 0 || tables < dataset.Expected() {
 			break
 		}
-		p.RoundsPagesPerHour = append(p.RoundsPagesPerHour, results.PerHour(p.Workers, tables, ms)/dataset.TablesPerPage())
+		p.RoundsPagesPerHour = append(p.RoundsPagesPerHour, results.PerHour(p.Workers, weight, ms)/dataset.TablesPerPage())
 	}
 	if rounds := float64(len(p.RoundsPagesPerHour)); rounds > 1 {
 		half := studentT(rounds-1) * stat.StdDev(p.RoundsPagesPerHour, nil) / math.Sqrt(rounds)

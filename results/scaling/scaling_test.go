@@ -120,7 +120,7 @@ func TestForecastFollowsLargerTablesAndItsIntervalHolds(t *testing.T) {
 		point.Arm, point.Workers, point.BusyShare, point.PagesPerHour, point.ColdStartMS = "a", 2, 0.8, 1, 1000
 		known, wanted, seconds := map[string]Workload{}, map[string]Workload{}, 1.0
 		documents(22, 1, func(id, document string, work Workload, ms float64) {
-			known[id], point.tables[id] = work, &timedTable{document, []float64{ms}}
+			known[id], point.tables[id] = work, &timedTable{document, 1, []float64{ms}}
 		})
 		documents(45, 1.5, func(id, _ string, work Workload, ms float64) {
 			wanted[id], seconds = work, seconds+ms/2/0.8/1000

@@ -94,23 +94,16 @@ func summarise(tables []TableScore) Summary {
 
 func (q quantity) measure(tables []TableScore) Measure {
 	m := Measure{Key: q.key, Label: q.label}
-	var clusters []inference.Cluster
-	places := map[string]int{}
+	var tally inference.Tally
 	for _, t := range tables {
-		place, seen := places[t.Document]
-		if !seen {
-			place, places[t.Document] = len(clusters), len(clusters)
-			clusters = append(clusters, inference.Cluster{})
-		}
 		part := q.of(t)
-		clusters[place].Num += part.Num
-		clusters[place].Den += part.Den
+		tally.Add(t.Document, 1, part.Num, part.Den)
 		if part.Den > 0 {
 			m.Tables++
 		}
 	}
 	if m.Tables > 0 {
-		m.Estimate = new(inference.Ratio(clusters, q.bounds))
+		m.Estimate = new(inference.Ratio(tally.Clusters, q.bounds))
 	}
 	return m
 }

@@ -2,24 +2,13 @@ package scorefile
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"text/tabwriter"
-	"unicode"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results/inference"
 )
-
-// WriteJSON writes the whole result.
-func (r Result) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
-}
 
 // WriteText writes the summary, and names the tables that need a look.
 func (r Result) WriteText(w io.Writer) error {
@@ -83,11 +72,7 @@ func writeList(w io.Writer, title string, items []string) {
 	}
 	fmt.Fprintf(w, "\n%s: %d\n", title, len(items))
 	for _, item := range items[:min(len(items), longestList)] {
-		// An id must not steer the terminal.
-		if strings.ContainsFunc(item, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-			item = strconv.Quote(item)
-		}
-		fmt.Fprintln(w, " ", item)
+		fmt.Fprintln(w, " ", display.Text(item))
 	}
 	if len(items) > longestList {
 		fmt.Fprintf(w, "  and %d more, which --format json lists\n", len(items)-longestList)

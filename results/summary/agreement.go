@@ -114,24 +114,24 @@ func agreementOf(tables []*TableDisagreement, arms []*Arm) *Agreement {
 	if len(tables) == 0 {
 		return nil
 	}
-	var all tally
+	var all inference.Tally
 	for _, one := range tables {
-		all.add(one.Document, one.weight, oneIf(one.Disagreement == 0), 1)
+		all.Add(one.Document, one.weight, oneIf(one.Disagreement == 0), 1)
 	}
-	agreement := &Agreement{AllAgree: all.mean(inference.Proportion)}
+	agreement := &Agreement{AllAgree: MeanOf(all, inference.Proportion)}
 	for i, a := range arms {
 		for _, b := range arms[i+1:] {
-			var teds, cer, triples tally
+			var teds, cer, triples inference.Tally
 			for _, one := range tables {
 				if likeness, both := one.pairs[[2]string{a.NameInRun, b.NameInRun}]; both {
-					teds.add(one.Document, one.weight, likeness.TEDS, 1)
-					cer.add(one.Document, one.weight, likeness.CER.Num, likeness.CER.Den)
-					triples.add(one.Document, one.weight, likeness.Triples.Num, likeness.Triples.Den)
+					teds.Add(one.Document, one.weight, likeness.TEDS, 1)
+					cer.Add(one.Document, one.weight, likeness.CER.Num, likeness.CER.Den)
+					triples.Add(one.Document, one.weight, likeness.Triples.Num, likeness.Triples.Den)
 				}
 			}
-			if teds.tables > 0 {
+			if teds.Tables > 0 {
 				agreement.Pairs = append(agreement.Pairs, PairAgreement{
-					[2]string{a.Name, b.Name}, teds.mean(inference.Share), cer.mean(inference.Share), triples.mean(inference.Share),
+					[2]string{a.Name, b.Name}, MeanOf(teds, inference.Share), MeanOf(cer, inference.Share), MeanOf(triples, inference.Share),
 				})
 			}
 		}

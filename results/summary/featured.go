@@ -47,12 +47,11 @@ func (r *Run) featured() (worst, disputed []string) {
 }
 
 // Featured lists the ids of the tables that the HTML report shows, and whose crops are therefore worth storing.
-func Featured(folder *results.Run) ([]string, error) {
-	run, err := read(folder, "", false)
-	if err != nil {
-		return nil, err
+func (s Summary) Featured() (ids []string) {
+	for _, run := range s.Runs {
+		ids = append(ids, slices.Concat(run.featured())...)
 	}
-	return slices.Concat(run.featured()), nil
+	return ids
 }
 
 // Example is one table in full.

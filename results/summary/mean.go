@@ -8,49 +8,25 @@ type Mean struct {
 	Tables int `json:"tables"`
 }
 
-// tally gathers a ratio of sums by document. It keeps the documents in order, so that sums repeat to the last bit.
-type tally struct {
-	clusters []inference.Cluster
-	index    map[string]int
-	tables   int
-}
-
-func (t *tally) add(document string, weight, num, den float64) {
-	if num == 0 && den == 0 {
-		return
-	}
-	at, seen := t.index[document]
-	if !seen {
-		if t.index == nil {
-			t.index = map[string]int{}
-		}
-		at = len(t.clusters)
-		t.index[document], t.clusters = at, append(t.clusters, inference.Cluster{})
-	}
-	t.clusters[at].Num += weight * num
-	t.clusters[at].Den += weight * den
-	t.tables++
-}
-
-// mean is nil if nothing was counted.
-func (t *tally) mean(options inference.Options) *Mean {
-	estimate := inference.Ratio(t.clusters, options)
+// MeanOf is nil if no table had anything in the denominator.
+func MeanOf(t inference.Tally, options inference.Options) *Mean {
+	estimate := inference.Ratio(t.Clusters, options)
 	if estimate.Documents == 0 {
 		return nil
 	}
-	return &Mean{estimate, t.tables}
+	return &Mean{estimate, t.Tables}
 }
 
 // measure gives a record's share of a ratio of sums. Two zeros leave the record out.
 type measure func(*record) (num, den float64)
 
 func meanOf(records []*record, of measure, options inference.Options) *Mean {
-	var t tally
+	var t inference.Tally
 	for _, r := range records {
 		num, den := of(r)
-		t.add(r.Document, r.weight(), num, den)
+		t.Add(r.Document, r.weight(), num, den)
 	}
-	return t.mean(options)
+	return MeanOf(t, options)
 }
 
 // optional makes a measure of a score that some records lack.

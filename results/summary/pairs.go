@@ -33,16 +33,16 @@ func Compare(arm, against *Arm, margin float64, comparisons int) Comparison {
 // pair judges the differences on those of arm's records that the other arm has too.
 func pair(arm, against *Arm, records []*record, judge func([]inference.Cluster) inference.Gap) Comparison {
 	c := Comparison{Arm: arm.Name, Against: against.Name}
-	var differences tally
+	var differences inference.Tally
 	for _, r := range records {
 		if other := against.byTable[r.key]; other != nil && other.TEDS != nil {
 			difference := *r.TEDS - *other.TEDS
-			differences.add(r.Document, r.weight(), difference, 1)
+			differences.Add(r.Document, r.weight(), difference, 1)
 			c.Better += int(oneIf(difference > 0))
 			c.Worse += int(oneIf(difference < 0))
 		}
 	}
-	c.Gap, c.Tables = judge(differences.clusters), differences.tables
+	c.Gap, c.Tables = judge(differences.Clusters), differences.Tables
 	c.TablesNeeded = roundUp(c.Growth * float64(c.Tables))
 	return c
 }

@@ -15,12 +15,8 @@ import (
 	"ocrsweep/results/inference"
 )
 
-const (
-	// disturbedShare of a run's CPUs, taken by other programs, is enough to slow the workers noticeably.
-	disturbedShare = 0.1
-	// sizeStep is the ratio between the cell counts of neighbouring points of TimeBySize.
-	sizeStep = 2
-)
+// sizeStep is the ratio between the cell counts of neighbouring points of TimeBySize.
+const sizeStep = 2
 
 // Speed is an arm's timing on one hardware, worker count and thread count.
 type Speed struct {
@@ -111,12 +107,7 @@ func (r *Run) quoter(asked results.Pricing) (func(results.Throughput) profiles.Q
 }
 
 func speedOf(t results.Throughput, quote profiles.Quote) Speed {
-	var clusters []inference.Cluster
-	for _, document := range slices.Sorted(maps.Keys(t.ByDocument)) {
-		paid := t.ByDocument[document]
-		clusters = append(clusters, inference.Cluster{Num: paid.MS, Den: paid.Tables})
-	}
-	perTable := inference.Ratio(clusters, inference.Options{})
+	perTable := t.MSPerTable()
 	relative := perTable.Map(func(ms float64) float64 { return ms / perTable.Value })
 	// A few very slow documents can push the lower limit of time to zero, which leaves throughput without an upper one.
 	if relative.Low != nil && *relative.Low <= 0 {
@@ -125,7 +116,7 @@ func speedOf(t results.Throughput, quote profiles.Quote) Speed {
 	return Speed{
 		Throughput: t, Cost: costOf(quote, relative),
 		Pages:     relative.Map(func(time float64) float64 { return t.PagesPerHour / time }),
-		Disturbed: t.Load.OtherCores > disturbedShare*max(t.Hardware.CPUAllowance, 1),
+		Disturbed: t.Load.Disturbed(t.Hardware),
 	}
 }
 

@@ -226,11 +226,11 @@ func TestFailedArmsAgreeWithNone(t *testing.T) {
 
 func TestFeaturedAreBoundedAndNeverPerfect(t *testing.T) {
 	// Of every four tables, both arms do badly on the first, disagree on the second, and get the others right.
-	ids, err := Featured(runOf(40, scoring("a", 1, 0.1, 1, 1, 1), scoring("b", 1, 0.1, 0.5, 1, 1)).Write(t))
-	if want := strings.Fields("t0 t4 t8 t12 t16 t20 t1 t5 t9 t13 t17 t21"); err != nil || !slices.Equal(ids, want) {
-		t.Errorf("got %q, %v", ids, err)
+	ids := summarise(t, runOf(40, scoring("a", 1, 0.1, 1, 1, 1), scoring("b", 1, 0.1, 0.5, 1, 1))).Featured()
+	if want := strings.Fields("t0 t4 t8 t12 t16 t20 t1 t5 t9 t13 t17 t21"); !slices.Equal(ids, want) {
+		t.Errorf("got %q", ids)
 	}
-	if ids, _ = Featured(runOf(4, scoring("a", 1, 1)).Write(t)); len(ids) > 0 {
+	if ids = summarise(t, runOf(4, scoring("a", 1, 1))).Featured(); len(ids) > 0 {
 		t.Errorf("perfect tables are featured: %q", ids)
 	}
 }

@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path"
 	"regexp"
 	"slices"
 	"time"
 
-	"github.com/goccy/go-yaml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"ocrsweep/internal/yamlfile"
 )
 
 // The schedulers that a Config can name.
@@ -98,18 +94,10 @@ var (
 
 // ReadConfig reads a cluster file. With no path it gives Slurm's default partition, with a CPU and a GPU class.
 func ReadConfig(file string) (config Config, err error) {
-	if file != "" {
-		data, err := os.Open(file)
-		if err != nil {
-			return config, err
-		}
-		defer data.Close()
-		text := transform.NewReader(data, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-		if err := yaml.NewDecoder(text, yaml.Strict()).Decode(&config); err != nil && !errors.Is(err, io.EOF) {
-			return config, fmt.Errorf("%s: %s", file, yaml.FormatError(err, false, false))
-		}
-	} else {
+	if file == "" {
 		config.Classes = []Class{{Name: "cpu"}, {Name: "gpu", GPUs: 1}}
+	} else if err := yamlfile.Read(file, &config); err != nil {
+		return config, err
 	}
 	if err := config.settle(); err != nil {
 		return config, fmt.Errorf("%s: %w", file, err)

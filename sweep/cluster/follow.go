@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"ocrsweep/internal/display"
 	"ocrsweep/results"
-	"ocrsweep/results/report"
 )
 
 // outageLimit is how long the controller or the shared disk may fail to answer before the watch ends.
@@ -120,7 +120,7 @@ func lastWords(log string) string {
 		return "It left no log: it never started, or its machine does not see " + log
 	}
 	trimmed := strings.TrimSpace(string(text))
-	return fmt.Sprintf("%s ends: %s", log, report.Printable(trimmed[strings.LastIndex(trimmed, "\n")+1:]))
+	return fmt.Sprintf("%s ends: %s", log, display.Text(trimmed[strings.LastIndex(trimmed, "\n")+1:]))
 }
 
 func (j Job) gather(ctx context.Context, last status) (run *results.Run, err error) {

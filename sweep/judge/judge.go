@@ -15,9 +15,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ocrsweep/engines/vision"
+	"ocrsweep/internal/display"
 	"ocrsweep/internal/progress"
 	"ocrsweep/results"
-	"ocrsweep/results/report"
 	"ocrsweep/results/review"
 )
 
@@ -74,7 +74,7 @@ func Run(ctx context.Context, run *results.Run, options Options) (_ *review.Judg
 		return nil, err
 	}
 	for _, warning := range review.SelfJudging(run, options.Model) {
-		fmt.Fprintln(options.Messages, report.Printable(warning))
+		fmt.Fprintln(options.Messages, display.Text(warning))
 	}
 	if err := pass.Begin(run, options.Limit); err != nil {
 		return nil, err
@@ -202,7 +202,7 @@ func (c *court) hear(ctx, going context.Context, one review.Case) error {
 			return err
 		}
 		if verdict.Error != "" && c.fruitless.Load() >= patience {
-			return fmt.Errorf("stopped after %d calls in a row without scores; the last: %s", patience, report.Printable(verdict.Error))
+			return fmt.Errorf("stopped after %d calls in a row without scores; the last: %s", patience, display.Text(verdict.Error))
 		}
 	}
 	return nil

@@ -40,7 +40,7 @@ func ReadExtracted(path string) (table.Table, error) {
 		return table.Table{}, err
 	}
 	defer file.Close()
-	t, err := parse(file, strings.ToLower(filepath.Ext(path)))
+	t, err := Parse(file, strings.ToLower(filepath.Ext(path)))
 	if err != nil {
 		return table.Table{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -57,7 +57,8 @@ func NewTextReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator))
 }
 
-func parse(r io.Reader, extension string) (table.Table, error) {
+// Parse is ReadExtracted for the content of a file with one of Extensions.
+func Parse(r io.Reader, extension string) (table.Table, error) {
 	if !slices.Contains(Extensions, extension) {
 		return table.Table{}, fmt.Errorf("a table file's name ends in one of %s", strings.Join(Extensions, ", "))
 	}

@@ -173,7 +173,7 @@ func TestWrittenCSVReadsBack(t *testing.T) {
 		want, err := table.New(cells)
 		var file strings.Builder
 		must(t, err, WriteCSV(&file, want))
-		if got, err := parse(strings.NewReader(file.String()), ".csv"); err != nil || got.HTML() != want.HTML() {
+		if got, err := Parse(strings.NewReader(file.String()), ".csv"); err != nil || got.HTML() != want.HTML() {
 			r.Fatalf("%q: got %s, %v", file.String(), got.HTML(), err)
 		}
 	})
@@ -184,7 +184,7 @@ func FuzzTextFormats(f *testing.F) {
 	f.Add("|a|*b*|\n|-|-|\n|<td colspan=2>|")
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, extension := range []string{".csv", ".tsv", ".md"} {
-			if got, err := parse(strings.NewReader(content), extension); err == nil {
+			if got, err := Parse(strings.NewReader(content), extension); err == nil {
 				_, err = table.New(got.Cells)
 				must(t, err)
 			}

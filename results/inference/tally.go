@@ -1,0 +1,27 @@
+package inference
+
+// Tally gathers a weighted ratio of sums by document. It keeps the documents in order, so that sums repeat to the
+// last bit.
+type Tally struct {
+	Clusters []Cluster
+	Tables   int
+	index    map[string]int
+}
+
+// Add counts one table. Two zeros leave it out.
+func (t *Tally) Add(document string, weight, num, den float64) {
+	if num == 0 && den == 0 {
+		return
+	}
+	at, seen := t.index[document]
+	if !seen {
+		if t.index == nil {
+			t.index = map[string]int{}
+		}
+		at = len(t.Clusters)
+		t.index[document], t.Clusters = at, append(t.Clusters, Cluster{})
+	}
+	t.Clusters[at].Num += weight * num
+	t.Clusters[at].Den += weight * den
+	t.Tables++
+}
