@@ -20,13 +20,13 @@ var ConvSearches = []string{"heuristic", "exhaustive", "default"}
 func useCUDA(options *ort.SessionOptions, convSearch string) error {
 	provider := native.Path("lib", "libonnxruntime_providers_cuda.so")
 	if _, err := os.Stat(provider); errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("CUDA is not available: this ONNX Runtime is a CPU-only build (there is no %s); install the CUDA build, as docs/rapidocr.md describes", provider)
+		return fmt.Errorf("CUDA is not available: this ONNX Runtime is a CPU-only build (there is no %s); `make ENVIRONMENT=environment.gpu.yml` installs the CUDA build", provider)
 	}
 	cuda, err := ort.NewCUDAProviderOptions()
 	if err != nil {
 		return explainCUDA(err)
 	}
-	defer cuda.Destroy()
+	defer func() { _ = cuda.Destroy() }()
 	err = cuda.Update(map[string]string{"cudnn_conv_algo_search": strings.ToUpper(cmp.Or(convSearch, ConvSearches[0]))})
 	if err == nil {
 		err = options.AppendExecutionProviderCUDA(cuda)

@@ -69,7 +69,7 @@ func Open(model []byte, settings Settings) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer options.Destroy()
+	defer func() { _ = options.Destroy() }()
 	err = errors.Join(
 		options.SetIntraOpNumThreads(max(1, settings.Threads)),
 		options.SetInterOpNumThreads(1),

@@ -1,6 +1,7 @@
 package rapidocr
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -42,6 +43,9 @@ func readAlphabet(path string, model onnx.File, metadata map[string]string) ([]s
 		characters = config.PostProcess.Characters
 	} else {
 		characters = strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
+		for i, character := range characters {
+			characters[i] = cmp.Or(strings.Trim(character, " \t"), " ")
+		}
 	}
 	if len(characters) == 0 {
 		return nil, fmt.Errorf("%s holds no dictionary; name the recogniser's with dict=FILE", source)

@@ -70,7 +70,7 @@ func TestDictionaryAsPeopleSaveIt(t *testing.T) {
 	want := []string{"", "a", "\u3000", "'", "0", `\`, " "}
 	for name, content := range map[string]string{
 		"unix.txt":      "a\n\u3000\n'\n0\n\\",
-		"notepad.txt":   "\ufeffa\r\n\u3000\r\n'\r\n0\r\n\\\r\n\r\n",
+		"notepad.txt":   "\ufeffa \t\r\n\u3000\r\n'\r\n0\r\n\\\r\n\r\n",
 		"utf16.txt":     "\xff\xfea\x00\n\x00\x00\x30\n\x00'\x00\n\x000\x00\n\x00\\\x00",
 		"inference.yml": "Hpi:\n  a: &id001\n  - - 1\n    - 3\n  b: *id001\nPostProcess:\n  name: CTCLabelDecode\n  character_dict:\n  - a\n  - \u3000\n  - ''''\n  - '0'\n  - \\\n",
 	} {
@@ -106,4 +106,23 @@ func TestWholeDictionaryFromInferenceYML(t *testing.T) {
 		t.Errorf("got %d characters, want the %d of the model's metadata", len(got), len(want))
 	}
 	expectRows(t, mustRead(t, e, drawTable(t, plain, false)), plain)
+}
+
+func TestLossySavingsAreADefaultOnlyWhereMeasured(t *testing.T) {
+	for option, want := range map[[2]string]string{
+		{"preset", "balanced"}: "32 true 0",
+		{"preset", "accurate"}: "48 false 0",
+		{"model", "v6-tiny"}:   "48 false 0",
+		{"rec", "mine.onnx"}:   "48 false 0",
+		{"rewrite", "false"}:   "48 false 0",
+		{"device", "cuda"}:     "32 false 16",
+	} {
+		options, err := Kind.Resolve(map[string]string{option[0]: option[1]})
+		if err == nil {
+			options, err = settle(options)
+		}
+		if got := options["height"] + " " + options["int8"] + " " + options["batch"]; err != nil || got != want {
+			t.Errorf("%v: got %s, %v; want %s", option, got, err, want)
+		}
+	}
 }

@@ -27,7 +27,7 @@ var Kind = engines.Kind{
 		{Name: "height", Default: auto, Help: "the height in pixels at which lines are read: 32, 40 or 48", Check: autoOr(engines.OneOf("32", "40", "48"))},
 		{Name: "stretch", Default: auto, Help: "how much lines are widened before they are read", Check: autoOr(engines.FloatBetween(0.5, 2))},
 		{Name: "det_text_px", Default: auto, Help: "the height in pixels to which capitals are scaled for detection", Check: autoOr(engines.FloatBetween(4, 40))},
-		{Name: "recheck", Default: auto, Help: "read a line again, larger, if another reading is more probable than this; 1 never does", Check: autoOr(engines.FloatBetween(0, 1))},
+		{Name: "recheck", Default: auto, Help: "read a number again, larger and in floating point, if another reading is more probable than this; 1 never does", Check: autoOr(engines.FloatBetween(0, 1))},
 		{Name: "leftovers", Default: "true", Help: "read the ink that the detector missed, such as lone dashes", Check: engines.TrueOrFalse},
 		{Name: "min_confidence", Default: "0.5", Help: "drop lines whose mean confidence is lower", Check: engines.FloatBetween(0, 1)},
 	},
@@ -61,11 +61,13 @@ func settle(given engines.Options) (engines.Options, error) {
 	}
 	options := maps.Clone(given)
 	canQuantise := given["device"] == "cpu" && given.Int("batch") == 0 && given.Bool("rewrite")
-	if !canQuantise {
+	// The lossy savings are a default only for the recogniser whose accuracy under them has been measured.
+	measured := given["model"] == "v6-small" && given["rec"] == ""
+	if !canQuantise || !measured {
 		automatic["int8"] = "false"
 	}
-	if !given.Bool("rewrite") {
-		automatic["height"] = "48"
+	if !given.Bool("rewrite") || !measured {
+		automatic["height"], automatic["stretch"] = "48", "1"
 	}
 	for name, value := range automatic {
 		if given[name] == auto {

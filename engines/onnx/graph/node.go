@@ -137,6 +137,17 @@ func (t tensor) floats() []float32 {
 	return values
 }
 
+// int64s returns the values, or nil unless they are int64.
+func (t tensor) int64s() []int64 {
+	if t.int(tensorType) != elementInt64 {
+		return nil
+	}
+	raw := t.bytes(tensorRaw)
+	values := make([]int64, len(raw)/8)
+	_, _ = binary.Decode(raw, binary.LittleEndian, values)
+	return append(values, t.ints(tensorInts)...)
+}
+
 // isScalar reports whether value is a constant single number close to want.
 func (g *Graph) isScalar(value string, want float64) bool {
 	values := g.constants[value].floats()

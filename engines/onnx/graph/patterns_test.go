@@ -19,13 +19,13 @@ func (g *Graph) Ops() string {
 // build makes a graph from x to y out of steps such as "Add a one b", whose last word is the result.
 func build(steps ...string) *Graph {
 	g := &Graph{Inputs: []string{"x"}, Outputs: []string{"y"}, constants: map[string]tensor{
-		"one":     newTensor(elementFloat, []float32{1}),
-		"half":    newTensor(elementFloat, []float32{0.5}),
-		"root2":   newTensor(elementFloat, []float32{math.Sqrt2}),
-		"w":       newTensor(elementFloat, []float32{1, 2}, 2, 1, 1, 1),
-		"channel": newTensor(elementFloat, []float32{3, 4}, 1, 2, 1, 1),
-		"row":     newTensor(elementFloat, []float32{3, 4}, 2),
-		"large":   newTensor(elementFloat, make([]float32, 128*128), 128, 128, 1, 1),
+		"one":      newTensor(elementFloat, []float32{1}),
+		"half":     newTensor(elementFloat, []float32{0.5}),
+		"root2":    newTensor(elementFloat, []float32{math.Sqrt2}),
+		"w":        newTensor(elementFloat, []float32{1, 2}, 2, 1, 1, 1),
+		"channels": newTensor(elementInt64, []int64{1, -1, 1, 1}, 4),
+		"row":      newTensor(elementFloat, []float32{3, 4}, 2),
+		"large":    newTensor(elementFloat, make([]float32, 128*128), 128, 128, 1, 1),
 	}}
 	for _, step := range steps {
 		words := strings.Fields(step)
@@ -35,7 +35,7 @@ func build(steps ...string) *Graph {
 }
 
 func TestFoldingScalesWeightsAndBias(t *testing.T) {
-	g := build("Conv x w a", "Identity a b", "Add b channel c", "Mul half c y")
+	g := build("Conv x w a", "Identity a b", "Reshape row channels bias", "Add b bias c", "Mul half c y")
 	g.Simplify()
 	weights, _, bias := g.convWeights(g.nodes[0])
 	if g.Ops() != "Conv" || g.nodes[0].outputs[0] != "y" || !slices.Equal(weights, []float32{0.5, 1}) || !slices.Equal(bias, []float32{1.5, 2}) {

@@ -3,8 +3,8 @@ package graph
 import "slices"
 
 // PoolAnyHeight lets a PP-OCR recogniser read lines lower than the 48 pixels that it was exported for. Its backbone
-// ends by averaging the three rows that such a line leaves; this makes it average however many there are, as it does
-// in training. It reports whether the pattern was found.
+// ends by averaging the three rows that such a line leaves; this makes it average however many there are.
+// It reports whether the pattern was found.
 func (g *Graph) PoolAnyHeight() (found bool) {
 	g.each("AveragePool", func(pool *node) {
 		window := []int64{3, 2}

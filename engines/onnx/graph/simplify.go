@@ -9,6 +9,7 @@ import (
 func (g *Graph) Simplify() {
 	g.each("Constant", g.liftConstant)
 	g.each("Identity", g.dropIdentity)
+	g.each("Reshape", g.reshapeBias)
 	g.each("Conv", g.foldIntoConv)
 	g.each("Erf", g.fuseGelu)
 	g.each("Clip", g.fuseHardSwish)
@@ -26,6 +27,18 @@ func (g *Graph) dropIdentity(n *node) {
 	if !slices.Contains(g.Outputs, n.outputs[0]) {
 		g.bypass(n.outputs[0], n.input(0))
 		g.remove(n)
+	}
+}
+
+// reshapeBias computes the reshaping of a constant vector to one value for each channel, which is how Paddle's
+// exporter writes a convolution's bias.
+func (g *Graph) reshapeBias(reshape *node) {
+	bias, shape := g.constants[reshape.input(0)].floats(), g.constants[reshape.input(1)].int64s()
+	channels := int64(len(bias))
+	perChannel := slices.Equal(shape, []int64{1, channels, 1, 1}) || slices.Equal(shape, []int64{1, -1, 1, 1})
+	if bias != nil && perChannel && !slices.Contains(g.Outputs, reshape.outputs[0]) {
+		g.constants[reshape.outputs[0]] = newTensor(elementFloat, bias, 1, channels, 1, 1)
+		g.remove(reshape)
 	}
 }
 
