@@ -1,0 +1,113 @@
+package results_test
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"ocrsweep/results"
+	"ocrsweep/results/report"
+	"ocrsweep/results/summary"
+	"ocrsweep/table"
+)
+
+// testdata/version1 was written by the first release, and must never be edited. It has an arm that could not start,
+// a whole system that crashed, a missing file and an undecodable one.
+const version1 = "testdata/version1"
+
+// missingFrom names the first value of stored that kept lacks. New fields in kept do no harm.
+func missingFrom(kept, stored any) string {
+	switch stored := stored.(type) {
+	case map[string]any:
+		fields, _ := kept.(map[string]any)
+		for key, value := range stored {
+			if path := missingFrom(fields[key], value); path != "" {
+				return "." + key + path
+			}
+		}
+	case []any:
+		items, _ := kept.([]any)
+		if len(items) != len(stored) {
+			return " (its length)"
+		}
+		for i := range stored {
+			if path := missingFrom(items[i], stored[i]); path != "" {
+				return "[]" + path
+			}
+		}
+	default:
+		if kept != stored {
+			return " (its value)"
+		}
+	}
+	return ""
+}
+
+func TestVersion1OpensWithNothingLost(t *testing.T) {
+	run, err := results.Open(version1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	read := map[string][]any{"run.json": {run.Manifest}}
+	err = run.Samples(func(sample table.Sample) error {
+		read["samples.jsonl"] = append(read["samples.jsonl"], sample)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = run.Records(func(record results.Record) error {
+		detail, err := run.Detail(record)
+		read["records.jsonl"], read["details.jsonl"] = append(read["records.jsonl"], record), append(read["details.jsonl"], detail)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	// The third sample is the undecodable one, which is left out.
+	for name, count := range map[string]int{"run.json": 1, "samples.jsonl": 2, "records.jsonl": 4, "details.jsonl": 4} {
+		data, err := os.ReadFile(version1 + "/" + name)
+		if err != nil || len(read[name]) != count {
+			t.Fatalf("%s gave %d values, want %d: %v", name, len(read[name]), count, err)
+		}
+		lines := json.NewDecoder(strings.NewReader(string(data)))
+		for _, value := range read[name] {
+			var stored, kept any
+			again, _ := json.Marshal(value)
+			if lines.Decode(&stored) != nil || json.Unmarshal(again, &kept) != nil {
+				t.Fatal("cannot compare", name)
+			}
+			if path := missingFrom(kept, stored); path != "" {
+				t.Errorf("%s lost %s", name, path)
+			}
+		}
+	}
+}
+
+func TestVersion1GivesEveryReport(t *testing.T) {
+	run, err := results.Open(version1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := summary.Of([]*results.Run{run}, summary.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, format := range report.Formats {
+		if err := report.Write(io.Discard, format, all); err != nil {
+			t.Errorf("%s: %v", format, err)
+		}
+	}
+	var page strings.Builder
+	if err := report.Write(&page, "html", all); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"0.855", "$0.00309", "none.traineddata", "exit status 3", "data:image/"} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+}
