@@ -57,6 +57,9 @@ type Throughput struct {
 	ByPass     map[int]Paid    `json:"-"`
 }
 
+// FailedShare is the share of the timed tables that failed.
+func (t Throughput) FailedShare() float64 { return float64(t.Failed) / float64(t.Tables) }
+
 // MSPerTable is a worker's paid time for a table, with its interval over documents.
 func (t Throughput) MSPerTable() inference.Estimate {
 	var documents []inference.Cluster

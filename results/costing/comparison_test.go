@@ -161,6 +161,14 @@ func TestProfileGivesItsFastestPoint(t *testing.T) {
 	}
 }
 
+func TestProfilePointThatCrashesFastOrGainsAHairIsNotBest(t *testing.T) {
+	run := newRun(t, cpuBox, pass{arm: "a", ms: 100, workers: 8, failed: 9}, pass{arm: "a", ms: 1430, workers: 4}, pass{arm: "a", ms: 720})
+	run.Profile = true
+	if c, _ := compare(t, dollarAnHour, run); c.Answer.Workers != 2 {
+		t.Errorf("got %d workers", c.Answer.Workers)
+	}
+}
+
 func TestIntervalReachesTheBill(t *testing.T) {
 	request := Request{Rates: []float64{1}, JobPages: 200_000, Deadline: 61 * time.Minute}
 	c, text := compare(t, request, newRun(t, cpuBox, pass{arm: "a", ms: 720, spread: 360}))

@@ -89,21 +89,6 @@ func rowsOf(run *results.Run, pricers []Pricer) ([]Row, error) {
 	return rows, nil
 }
 
-// bestPoints keeps one throughput for each hardware: of those with a price, the fastest in a profile. A sweep's
-// points are on different tables, so there it is the one with the most, which comes first.
-func (p Pricer) bestPoints(run *results.Run, points []results.Throughput) []results.Throughput {
-	var best []results.Throughput
-	for _, point := range points {
-		i := slices.IndexFunc(best, func(kept results.Throughput) bool { return kept.Hardware == point.Hardware })
-		if i < 0 {
-			best = append(best, point)
-		} else if p.Quote(run, point).Priced() && (!p.Quote(run, best[i]).Priced() || run.Profile && point.TablesPerHour > best[i].TablesPerHour) {
-			best[i] = point
-		}
-	}
-	return best
-}
-
 func (p Pricer) row(run *results.Run, point results.Throughput, quality Quality) Row {
 	row := Row{
 		Run: run.Dir, Arm: point.Arm, Quote: p.Quote(run, point), Quality: quality,

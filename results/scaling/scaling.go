@@ -17,12 +17,8 @@ import (
 	"ocrsweep/results/inference"
 )
 
-const (
-	// closeEnough is the share of the top throughput within which the point with fewer threads in all is preferred.
-	closeEnough = 0.02
-	// A GPU, or the CPU allowance, that is used less than this is called idle.
-	wellUsed = 0.85
-)
+// A GPU, or the CPU allowance, that is used less than this is called idle.
+const wellUsed = 0.85
 
 // Profile is a run's points, arm by arm.
 type Profile struct {
@@ -97,7 +93,7 @@ func Of(run *results.Run) (*Profile, error) {
 		if arm.Error != "" {
 			profile.Unstarted[arm.Name] = arm.Error
 		}
-		rank(profile.pointsOf(arm.Name))
+		rank(run, pricer, profile.pointsOf(arm.Name))
 	}
 	return profile, err
 }
@@ -132,21 +128,16 @@ func studentT(degrees float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile((1 + inference.DefaultLevel) / 2)
 }
 
-// rank marks the best of an arm's points, and explains the others. Points with fewer failures come first, since a
-// table that crashes is quickly over.
-func rank(points []*Point) {
+// rank marks the best of an arm's points, and explains the others.
+func rank(run *results.Run, pricer costing.Pricer, points []*Point) {
 	if len(points) == 0 {
 		return
 	}
-	top := slices.MaxFunc(points, func(a, b *Point) int {
-		return cmp.Or(cmp.Compare(b.failedShare(), a.failedShare()), cmp.Compare(a.PagesPerHour, b.PagesPerHour))
-	})
-	best := top
+	var throughputs []results.Throughput
 	for _, p := range points {
-		if p.failedShare() <= top.failedShare() && p.PagesPerHour >= top.PagesPerHour*(1-closeEnough) && p.Workers*p.Threads < best.Workers*best.Threads {
-			best = p
-		}
+		throughputs = append(throughputs, p.Throughput)
 	}
+	best := points[costing.BestPoint(run, throughputs, func(t results.Throughput) profiles.Quote { return pricer.Quote(run, t) })]
 	best.Best = true
 	for _, p := range points {
 		if p != best {
@@ -155,13 +146,13 @@ func rank(points []*Point) {
 	}
 }
 
-func (p *Point) failedShare() float64 { return float64(p.Failed) / float64(p.Tables) }
-
 func (p *Point) losesTo(best *Point) string {
 	cpus, threads := p.Hardware.CPUAllowance, p.Workers*p.Threads
 	var why string
 	switch {
-	case p.failedShare() > best.failedShare():
+	case best.Quote.Priced() && !p.Quote.Priced():
+		return p.Quote.Assumption
+	case p.FailedShare() > best.FailedShare():
 		return fmt.Sprintf("%d of its %d tables failed", p.Failed, p.Tables)
 	case p.GPU && p.Load.GPUShare < min(wellUsed, best.Load.GPUShare):
 		why = fmt.Sprintf("the GPU is not fed: it works %.0f%% of the time", 100*p.Load.GPUShare)

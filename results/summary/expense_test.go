@@ -66,7 +66,7 @@ func TestCostsArePairedByDocument(t *testing.T) {
 	says(t, summarise(t, run).Verdict, "not clearly less than near and dearer.")
 }
 
-func TestProfileKeepsWorkerCountsApartAndQuotesTheCheapest(t *testing.T) {
+func TestProfileKeepsWorkerCountsApartAndQuotesItsBestPoint(t *testing.T) {
 	arm := fakerun.Named("a", 0)
 	arm.Edit = func(i int, r *results.Record) bool { r.Pass, r.WallMS = 1+i/3, 100; return true }
 	run := runOf(4, arm)
@@ -77,6 +77,14 @@ func TestProfileKeepsWorkerCountsApartAndQuotesTheCheapest(t *testing.T) {
 	a := summarise(t, run).Arms[0]
 	near(t, "pages an hour of one worker", a.Speeds[0].Pages.Value, 36000)
 	near(t, "cost with two", a.Cost.USD.Value, 1000.0/72000)
+
+	run.Arms[0].Edit = func(i int, r *results.Record) bool {
+		if i == 3 {
+			r.Status = results.Crash
+		}
+		return arm.Edit(i, r)
+	}
+	near(t, "cost where two crash", summarise(t, run).Arms[0].Cost.USD.Value, 1000.0/36000)
 }
 
 func TestCostIntervalMirrorsThatOfThroughput(t *testing.T) {

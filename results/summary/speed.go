@@ -62,22 +62,15 @@ func (r *Run) price(asked results.Pricing) error {
 		return err
 	}
 	for _, arm := range r.arms {
-		for _, t := range throughputs {
-			if t.Arm == arm.NameInRun {
-				arm.Speeds = append(arm.Speeds, speedOf(t, quote(t)))
-			}
+		points := keep(throughputs, func(t results.Throughput) bool { return t.Arm == arm.NameInRun })
+		for _, t := range points {
+			arm.Speeds = append(arm.Speeds, speedOf(t, quote(t)))
 		}
 		if len(arm.Speeds) == 0 {
 			arm.Cost = costOf(quote(results.Throughput{Arm: arm.NameInRun}), inference.Estimate{Value: 1})
 			continue
 		}
-		arm.speed = &arm.Speeds[0]
-		if r.folder.Profile {
-			arm.speed = new(slices.MinFunc(arm.Speeds, func(a, b Speed) int {
-				dollars := func(s Speed) float64 { return cmp.Or(s.Cost.USDPer1000Pages, math.Inf(1)) }
-				return cmp.Or(cmp.Compare(dollars(a), dollars(b)), cmp.Compare(b.PagesPerHour, a.PagesPerHour))
-			}))
-		}
+		arm.speed = &arm.Speeds[costing.BestPoint(r.folder, points, quote)]
 		arm.Cost = arm.speed.Cost
 	}
 	return nil
