@@ -69,6 +69,9 @@ func (a *Arm) Unfinished() bool { return a.Tables < a.Expected }
 // Failed counts the timeouts, crashes and errors.
 func (a *Arm) Failed() int { return a.Tables - a.Statuses[results.OK] }
 
+// pricesReading is false for an arm that failed on every table, whose price is only that of failing.
+func (a *Arm) pricesReading() bool { return a.Cost.USD != nil && a.Failed() < a.Tables }
+
 func (a *Arm) sameTables(other *Arm) bool {
 	return len(a.records) == len(other.records) &&
 		!slices.ContainsFunc(a.records, func(r *record) bool { return other.byTable[r.key] == nil })

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ocrsweep/results"
 	"ocrsweep/results/inference"
 	"ocrsweep/table"
 )
@@ -31,6 +32,11 @@ func (s Summary) warnings() (w notes) {
 		w.add("%s is unfinished, with %d of %s.", arm.Name, arm.Tables, Count(arm.Expected, "table"))
 		if arm.Error != "" {
 			w.add("%s could not start again: %s", arm.Name, arm.Error)
+		}
+	}
+	for _, arm := range s.Arms {
+		if failed := keep(arm.records, func(r *record) bool { return r.Status != results.OK }); len(failed) > 0 {
+			w.add("%s failed on %d of %s, such as %s: %s", arm.Name, len(failed), Count(arm.Tables, "table"), failed[0].Table, cmp.Or(failed[0].Error, string(failed[0].Status)))
 		}
 	}
 	if len(s.Arms) > 0 && len(keep(s.Arms, s.Arms[0].sameTables)) < len(s.Arms) {

@@ -46,7 +46,7 @@ func (a *Arm) clearlyAhead(b *Arm, choose string) bool {
 // markFront marks the arms that no other beats in both TEDS and cost. A list price covers other work than a
 // machine's time does, so it stays out.
 func markFront(arms []*Arm) {
-	arms = keep(arms, func(arm *Arm) bool { return arm.Cost.USD != nil && arm.Cost.Basis != profiles.ListPrice })
+	arms = keep(arms, func(arm *Arm) bool { return arm.pricesReading() && arm.Cost.Basis != profiles.ListPrice })
 	for _, arm := range arms {
 		arm.OnFront = !slices.ContainsFunc(arms, func(other *Arm) bool {
 			better, cheaper := other.TEDS.Value-arm.TEDS.Value, arm.Cost.USD.Value-other.Cost.USD.Value

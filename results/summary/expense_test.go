@@ -18,6 +18,20 @@ func TestFrontHoldsOnlyArmsThatNoneDominates(t *testing.T) {
 	}
 }
 
+func TestArmThatFailsQuicklyIsNotCheapestAndItsCauseIsGiven(t *testing.T) {
+	failing := scoring("failing", 1, 0)
+	failing.Edit = func(_ int, r *results.Record) bool {
+		r.Status, r.Error, r.TEDS = results.Error, "the key is wrong", new(0.0)
+		return true
+	}
+	s := summarise(t, runOf(12, failing, scoring("cheap", 100, 0.8), scoring("good", 200, 0.9)))
+	says(t, s.Warnings, "failing failed on 12 of 12 tables, such as t0: the key is wrong")
+	says(t, s.Verdict, "cheap costs least")
+	if s.Arms[0].OnFront {
+		t.Error("the failing arm is on the Pareto front")
+	}
+}
+
 func TestRunWhosePriceFileIsGoneKeepsItsScores(t *testing.T) {
 	run := runOf(2, scoring("a", 1, 0.5))
 	run.Manifest = func(m *results.Manifest) { m.Experiment.Prices = "gone.csv" }

@@ -45,7 +45,7 @@ func (s Summary) ranking(contenders []*Arm) []string {
 	if len(contenders) > 1 && len(systems) > 0 {
 		first = "Of the arms that share the matcher, " + first
 	}
-	if top.Cost.USD != nil {
+	if top.pricesReading() {
 		first += ", at " + top.Cost.String()
 	}
 	if len(rivals) > 0 {
@@ -112,7 +112,7 @@ func (s Summary) cheapest() []string {
 	if len(arms) == 0 && len(s.Arms) > 0 {
 		arms = keep(s.Arms, s.Arms[0].sameTables)
 	}
-	arms = keep(arms, func(arm *Arm) bool { return arm.Cost.USD != nil })
+	arms = keep(arms, (*Arm).pricesReading)
 	if len(arms) < 2 {
 		return nil
 	}
