@@ -57,8 +57,8 @@ func oneIf(holds bool) metrics.Ratio {
 func quantities() []quantity {
 	all := []quantity{
 		teds, tedsStructure,
-		{"good_share", "Good tables", inference.Share, func(t TableScore) metrics.Ratio { return oneIf(t.TEDS >= metrics.GoodFrom) }},
-		{"garbage_share", "Garbage tables", inference.Share, func(t TableScore) metrics.Ratio { return oneIf(t.TEDS < metrics.GarbageBelow) }},
+		{"good_share", "Good tables", inference.Proportion, func(t TableScore) metrics.Ratio { return oneIf(t.TEDS >= metrics.GoodFrom) }},
+		{"garbage_share", "Garbage tables", inference.Proportion, func(t TableScore) metrics.Ratio { return oneIf(t.TEDS < metrics.GarbageBelow) }},
 	}
 	for _, d := range metrics.Definitions {
 		all = append(all, quantity{d.Key, d.Label, inference.Options{High: d.Most}, func(t TableScore) metrics.Ratio { return d.Of(t.Counts) }})
