@@ -11,12 +11,17 @@ type Values []string
 
 // UnmarshalYAML accepts a scalar or a list of scalars.
 func (v *Values) UnmarshalYAML(unmarshal func(any) error) error {
-	var one string
-	if unmarshal(&one) == nil {
-		*v = Values{one}
-		return nil
+	list := make([]yamlfile.Text, 1)
+	if unmarshal(&list[0]) != nil {
+		if err := unmarshal(&list); err != nil {
+			return err
+		}
 	}
-	return unmarshal((*[]string)(v))
+	*v = nil
+	for _, text := range list {
+		*v = append(*v, string(text))
+	}
+	return nil
 }
 
 // ReadExperiment reads a YAML file over the defaults. Paths in it are relative to the file.

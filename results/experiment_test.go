@@ -58,12 +58,22 @@ func TestExperimentFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestOptionsThatLookLikeNumbersKeepTheirSpelling(t *testing.T) {
+	got, err := readText(t, t.TempDir(), "options:\n  version: [1.1, 1.10]\n  checkpoint: 0100\n  size: &s 5\n  again: *s\n")
+	want := map[string]Values{"version": {"1.1", "1.10"}, "checkpoint": {"0100"}, "size": {"5"}, "again": {"5"}}
+	if diff := cmp.Diff(want, got.Options); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
 func TestWrongExperimentFileNamesTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"dpi: 150\nengins: rapidocr\n":          `[2:1] unknown field "engins"`,
 		"dpi: 150\ndpi: 300\n":                  `[2:1] mapping key "dpi" already defined`,
 		"engine:\n  - tesseract: psm=4\n":       "[2:",
-		"limit: many\n":                         "[1:8]",
+		"limit: many\n":                         "[1:8] want a whole number",
+		"timeout: 30\n":                         "[1:10] want a time with its unit",
+		"rate: $0.09\n":                         "[1:7] want a bare number",
 		"dpi: 150\n---\ndpi: 300\n":             "more than one YAML document",
 		"# nothing yet\n":                       "holds no settings",
 		"rule:\n  choose: cheapest\n  gap: 1\n": `unknown field "gap"`,

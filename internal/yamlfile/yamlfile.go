@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
+	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
 
 	"ocrsweep/table/tablefile"
 )
@@ -23,6 +26,8 @@ func Read(path string, into any) error {
 	decoder := yaml.NewDecoder(tablefile.NewTextReader(file), yaml.Strict())
 	if err := decoder.Decode(into); errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s holds no settings", path)
+	} else if wrong, ok := errors.AsType[*yaml.TypeError](err); ok && wrong.Token != nil {
+		return fmt.Errorf("%s: [%d:%d] want %s", path, wrong.Token.Position.Line, wrong.Token.Position.Column, inWords(wrong.DstType))
 	} else if err != nil {
 		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
 	}
@@ -31,4 +36,32 @@ func Read(path string, into any) error {
 		return fmt.Errorf("%s holds more than one YAML document: give each a file", path)
 	}
 	return nil
+}
+
+// inWords stands in for the library's message, which speaks of Go's types.
+func inWords(wanted reflect.Type) string {
+	switch zero := reflect.Zero(wanted); {
+	case wanted == reflect.TypeFor[time.Duration]():
+		return "a time with its unit, such as 30s or 2m"
+	case zero.CanFloat():
+		return "a bare number, such as 0.25"
+	case zero.CanInt() || zero.CanUint():
+		return "a whole number"
+	case wanted.Kind() == reflect.String:
+		return `one value: text with ": " in it goes in quotes`
+	}
+	return "a " + wanted.Kind().String()
+}
+
+// Text is a scalar as it was typed. A plain string would turn 1.10 into "1.1", and 010 into "8".
+type Text string
+
+// UnmarshalYAML keeps a number's spelling.
+func (t *Text) UnmarshalYAML(unmarshal func(any) error) error {
+	var node ast.Node
+	if unmarshal(&node) == nil && node != nil && (node.Type() == ast.IntegerType || node.Type() == ast.FloatType) {
+		*t = Text(node.GetToken().Value)
+		return nil
+	}
+	return unmarshal((*string)(t))
 }
