@@ -78,6 +78,16 @@ func TestFiveArmsFitAScreenAndEndInWords(t *testing.T) {
 	mustSay(t, out[strings.LastIndex(out, "\n\n"):], "rapidocr has the highest TEDS, 1.000", "tesseract:psm=6 costs least")
 }
 
+func TestLongArmNameStaysWholeAndTheTablesStillFit(t *testing.T) {
+	const name = "vision:endpoint=local,model=a-vendor/a-long-model-name-7b-instruct"
+	run := fiveArms()
+	run.Arms[1].Name = name
+	out := written(t, "text", summary.Options{}, run)
+	if width, whole := text.LongestLineLen(out), strings.Count(out, "\n  "+name+"\n"); width > screenWidth || whole != 4 {
+		t.Errorf("%d columns, and the name has its own line in %d of 4 tables:\n%s", width, whole, out)
+	}
+}
+
 func TestNoFormatLetsControlCharactersThrough(t *testing.T) {
 	for _, format := range Formats {
 		out := written(t, format, summary.Options{By: []string{hostile}}, hostileRun())

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"math"
 	"strings"
 
 	pretty "github.com/jedib0t/go-pretty/v6/table"
@@ -15,6 +16,10 @@ const (
 	screenWidth = 100
 	// wordsWidth is where a column of words wraps in a table that would not fit the screen otherwise.
 	wordsWidth = 34
+	// nameWidth is the least room for names that is worth keeping a row on one line for.
+	nameWidth = 12
+	// ownLine holds a long name's place while the columns are measured. No shown text has a control character.
+	ownLine = "\x00"
 )
 
 func writeText(w io.Writer, d document) error {
@@ -38,15 +43,26 @@ func paragraphs(bullet string, all []string) string {
 	return out.String()
 }
 
-// textTable puts intervals under their values, and wraps words, only if the table would not fit the screen.
+// textTable gives up one thing at a time until the table fits the screen: long names get a line of their own, and
+// then intervals go under their values and words are wrapped.
 func textTable(s section) string {
-	if wide := layOut(s, false); text.LongestLineLen(wide) <= screenWidth {
+	wide := layOut(s, math.MaxInt, false)
+	excess := text.LongestLineLen(wide) - screenWidth
+	if excess <= 0 {
 		return wide
 	}
-	return layOut(s, true)
+	longest := 0
+	for _, r := range s.Rows {
+		longest = max(longest, text.LongestLineLen(display.Text(r[0].Text)))
+	}
+	if room := longest - excess; room >= nameWidth {
+		return layOut(s, room, false)
+	}
+	return layOut(s, wordsWidth, true)
 }
 
-func layOut(s section, narrow bool) string {
+// layOut never breaks a row's name, which users copy into commands.
+func layOut(s section, nameRoom int, narrow bool) string {
 	t := pretty.NewWriter()
 	t.SetStyle(pretty.Style{Box: pretty.BoxStyle{PaddingLeft: "  "}})
 	t.SuppressTrailingSpaces()
@@ -68,14 +84,23 @@ func layOut(s section, narrow bool) string {
 	if narrow {
 		between = "\n"
 	}
+	var names []string
 	for _, r := range s.Rows {
 		var cells pretty.Row
 		for _, c := range r {
 			cells = append(cells, strings.TrimSpace(display.Text(c.Text)+between+c.Compact))
 		}
+		if name := display.Text(r[0].Text); text.LongestLineLen(name) > nameRoom {
+			t.AppendRow(pretty.Row{ownLine})
+			cells[0], names = "", append(names, name)
+		}
 		t.AppendRow(cells)
 	}
-	return t.Render() + "\n"
+	out := t.Render() + "\n"
+	for _, name := range names {
+		out = strings.Replace(out, ownLine, name, 1)
+	}
+	return out
 }
 
 func (s section) hasIntervals(column int) bool {
