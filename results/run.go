@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"ocrsweep/table"
 )
@@ -38,7 +39,7 @@ type Run struct {
 func Open(dir string) (*Run, error) {
 	path := filepath.Join(dir, ManifestFile)
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s is %w: it has no %s", dir, ErrNotARun, ManifestFile)
 	} else if err != nil {
 		return nil, err
@@ -54,6 +55,13 @@ func Open(dir string) (*Run, error) {
 		return nil, fmt.Errorf("%s is damaged: it has no format version or no arms", path)
 	}
 	return run, nil
+}
+
+// SameFolder reports whether two runs are one, however their paths were spelled.
+func (r *Run) SameFolder(other *Run) bool {
+	ours, err := os.Stat(r.Dir)
+	theirs, otherErr := os.Stat(other.Dir)
+	return err == nil && otherErr == nil && os.SameFile(ours, theirs)
 }
 
 // DatasetRoot is the folder that the samples' files are relative to.

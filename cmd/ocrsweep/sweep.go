@@ -62,7 +62,7 @@ func sweepVerb() *cobra.Command {
 		if run == nil {
 			return unstarted
 		}
-		if err := printRun(cmd, run, *format); err != nil || stored == nil || run.Dir == stored.Dir {
+		if err := printRun(cmd, run, *format); err != nil || stored == nil || run.SameFolder(stored) {
 			return errors.Join(unstarted, err)
 		}
 		sentence, err := sweep.CompareRepeat(stored, run)
