@@ -46,7 +46,7 @@ func cropPDF(path string, source table.Source, dpi float64) (Image, error) {
 	if err := CheckDPI(dpi); err != nil {
 		return Image{}, err
 	}
-	return withPDF(path, func(doc document) (Image, error) {
+	return withPage(path, source.Page, func(doc document) (Image, error) {
 		size, err := doc.size(source.Page)
 		if err != nil {
 			return Image{}, err
@@ -80,7 +80,7 @@ func (d document) render(number int, whole image.Point, region image.Rectangle) 
 	if _, err := d.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: white}); err != nil {
 		return gocv.Mat{}, err
 	}
-	// Annotations are drawn because a filled-in form keeps its values in them.
+	// Annotations are drawn because text that was typed onto a page lies in them.
 	if _, err := d.FPDF_RenderPageBitmap(&requests.FPDF_RenderPageBitmap{
 		Bitmap: bitmap, Page: d.page(number), Flags: enums.FPDF_RENDER_FLAG_ANNOT,
 		StartX: -region.Min.X, StartY: -region.Min.Y, SizeX: whole.X, SizeY: whole.Y,

@@ -56,6 +56,25 @@ func TestWordsLieOnTheirInkUnderAnyRotationAndCropBox(t *testing.T) {
 	}
 }
 
+func TestFormFieldsAreDrawnAndListedWhereTheyStand(t *testing.T) {
+	const field = "/Annots[<</Subtype/Widget/FT/Tx/T(a)/F 4/V(1,200)/DA(/F 12 Tf 0 g)/Rect[40 55 100 75]>>]"
+	const form = "/Catalog/AcroForm<</NeedAppearances true/Fields[]/DR<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>"
+	for _, keys := range []string{"", "/Rotate 90", "/CropBox[20 30 150 90]", "/MediaBox[-50 -20 150 100]"} {
+		blank := pdfWith(keys+field, "")
+		plain, err := Words(save(t, "a.pdf", pdfWith(keys, "BT /F 12 Tf 41 61 Td (1,200) Tj ET")), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		path := save(t, "a.pdf", bytes.Replace(blank, []byte("/Catalog"), []byte(form), 1))
+		if words, err := Words(path, 1); err != nil || len(words) != 1 || words[0].Text != "1,200" || words[0].Box.IoU(plain[0].Box) < 0.7 {
+			t.Errorf("%q: got %v, %v, want %v", keys, words, err, plain)
+		}
+		if dark(mustCrop(t, path, table.Source{Region: plain[0].Box}, 150).Mat).Empty() {
+			t.Errorf("%q: the field is not drawn", keys)
+		}
+	}
+}
+
 func TestLinesEndAtColumnGaps(t *testing.T) {
 	content := "BT /F 10 Tf 10 80 Td (Net sales) Tj 100 0 Td (1,200) Tj -100 -12 Td (Tax) Tj 300 0 Td (unseen) Tj ET"
 	words, err := Words(save(t, "a.pdf", pdfWith("", content)), 1)

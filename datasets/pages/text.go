@@ -26,7 +26,7 @@ func Words(path string, page int) ([]table.Word, error) {
 	if !IsPDF(path) {
 		return nil, nil
 	}
-	return withPDF(path, func(doc document) ([]table.Word, error) { return doc.words(page) })
+	return withPage(path, page, func(doc document) ([]table.Word, error) { return doc.words(page) })
 }
 
 // view maps a page's own coordinates to those of the page as displayed.

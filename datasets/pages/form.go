@@ -1,0 +1,64 @@
+package pages
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/structs"
+)
+
+// noViewer answers the calls that PDFium makes to the program that shows a form.
+var noViewer = structs.FPDF_FORMFILLINFO{
+	FFI_Invalidate:         func(references.FPDF_PAGE, float64, float64, float64, float64) {},
+	FFI_SetCursor:          func(enums.FXCT) {},
+	FFI_SetTimer:           func(int, func(int)) int { return 0 },
+	FFI_KillTimer:          func(int) {},
+	FFI_GetLocalTime:       func() (none structs.FPDF_SYSTEMTIME) { return none },
+	FFI_GetPage:            func(references.FPDF_DOCUMENT, int) *references.FPDF_PAGE { return nil },
+	FFI_GetRotation:        func(references.FPDF_PAGE) (none enums.FPDF_PAGE_ROTATION) { return none },
+	FFI_ExecuteNamedAction: func(string) {},
+}
+
+// withPage is withPDF for one page. What was typed into its form fields is made part of it first, in memory, since
+// PDFium would neither draw that text nor list it.
+func withPage[T any](path string, number int, use func(document) (T, error)) (T, error) {
+	return withPDF(path, func(doc document) (none T, err error) {
+		if err := CheckPage(number, doc.pages); err != nil {
+			return none, err
+		}
+		if err := doc.flattenForm(number); err != nil {
+			return none, fmt.Errorf("the form on page %d: %w", number, err)
+		}
+		return use(doc)
+	})
+}
+
+func (d document) flattenForm(number int) error {
+	kind, err := d.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: d.ref})
+	if err != nil || kind.FormType == enums.FPDF_FORMTYPE_NONE {
+		return err
+	}
+	// Flattening would put Letter size in place of a size that the page inherits.
+	shown, err := d.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: d.page(number)})
+	if err != nil {
+		return err
+	}
+	if _, err := d.FPDFPage_SetMediaBox(&requests.FPDFPage_SetMediaBox{
+		Page: d.page(number), Left: shown.Rect.Left, Bottom: shown.Rect.Bottom, Right: shown.Rect.Right, Top: shown.Rect.Top,
+	}); err != nil {
+		return err
+	}
+	// Loading the page as a form gives an appearance to the fields that a script filled without one.
+	form, err := d.FPDFDOC_InitFormFillEnvironment(&requests.FPDFDOC_InitFormFillEnvironment{Document: d.ref, FormFillInfo: noViewer})
+	if err != nil {
+		return err
+	}
+	_, loadErr := d.FORM_OnAfterLoadPage(&requests.FORM_OnAfterLoadPage{Page: d.page(number), FormHandle: form.FormHandle})
+	_, closeErr := d.FORM_OnBeforeClosePage(&requests.FORM_OnBeforeClosePage{Page: d.page(number), FormHandle: form.FormHandle})
+	_, exitErr := d.FPDFDOC_ExitFormFillEnvironment(&requests.FPDFDOC_ExitFormFillEnvironment{FormHandle: form.FormHandle})
+	_, flattenErr := d.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: d.page(number), Usage: requests.FPDFPage_FlattenUsageNormalDisplay})
+	return errors.Join(loadErr, closeErr, exitErr, flattenErr)
+}
