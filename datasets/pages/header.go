@@ -26,6 +26,8 @@ func (o orientation) swapsAxes() bool { return o >= 5 && o <= 8 }
 type storedPage struct {
 	width, height int
 	turn          orientation
+	// directory is the page's place among a TIFF's images, from 0.
+	directory int
 }
 
 func (p storedPage) displayed() Size {
@@ -74,7 +76,7 @@ func singlePage(file io.ReadSeeker) ([]storedPage, error) {
 	if err != nil || (format != "png" && format != "jpeg") {
 		return nil, errDamagedImage
 	}
-	return []storedPage{{config.Width, config.Height, exifOrientation(file, format)}}, nil
+	return []storedPage{{width: config.Width, height: config.Height, turn: exifOrientation(file, format)}}, nil
 }
 
 // exifOrientation treats damaged metadata as viewers do: as absent.

@@ -1,7 +1,11 @@
 package pages
 
 import (
+	"bytes"
 	"errors"
+	"image"
+	"image/draw"
+	"image/png"
 	"math"
 	"os"
 
@@ -23,7 +27,7 @@ func cropImage(path string, source table.Source) (Image, error) {
 	if err != nil {
 		return Image{}, err
 	}
-	page, err := decode(path, header, source.Page)
+	page, err := decode(path, header.tiff, stored)
 	if err != nil {
 		return Image{}, err
 	}
@@ -49,16 +53,44 @@ func cropImage(path string, source table.Source) (Image, error) {
 }
 
 // decode returns a page as it is stored, with its own depth and channels. The Mat may be empty when decoding fails.
-func decode(path string, h header, number int) (gocv.Mat, error) {
-	if h.tiff {
-		return decodeTIFF(path, number, h.pages[number-1])
+func decode(path string, tiff bool, page storedPage) (gocv.Mat, error) {
+	if tiff {
+		return decodeTIFF(path, page)
 	}
 	// Given a path, OpenCV would fill the rest of a JPEG that is cut short with grey.
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return gocv.Mat{}, err
 	}
+	if hasClearGrey(data) {
+		return decodeGreyPNG(data)
+	}
 	return gocv.IMDecode(data, gocv.IMReadUnchanged)
+}
+
+// hasClearGrey reports whether data is a grey PNG that names one level as transparent, which OpenCV ignores.
+func hasClearGrey(data []byte) bool {
+	const colourTypeAt, grey = 25, 0
+	if !bytes.HasPrefix(data, []byte("\x89PNG")) || len(data) <= colourTypeAt || data[colourTypeAt] != grey {
+		return false
+	}
+	beforePixels, _, _ := bytes.Cut(data, []byte("IDAT"))
+	return bytes.Contains(beforePixels, []byte("tRNS"))
+}
+
+func decodeGreyPNG(data []byte) (gocv.Mat, error) {
+	grey, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return gocv.Mat{}, errDamagedPixels
+	}
+	size := grey.Bounds()
+	mat := gocv.NewMatWithSize(size.Dy(), size.Dx(), gocv.MatTypeCV8UC4)
+	pixels, err := mat.DataPtrUint8()
+	if err != nil {
+		return gocv.Mat{}, errors.Join(err, mat.Close())
+	}
+	draw.Draw(&image.NRGBA{Pix: pixels, Stride: mat.Step(), Rect: size}, size, grey, size.Min, draw.Src)
+	return mat, nil
 }
 
 func turnUpright(mat *gocv.Mat, turn orientation) (err error) {

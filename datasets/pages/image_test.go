@@ -99,6 +99,17 @@ func TestTIFFPagesOfDifferentSizes(t *testing.T) {
 	}
 }
 
+func TestATIFFsThumbnailIsNoPage(t *testing.T) {
+	const path = "testdata/thumbnail-between-pages.tif"
+	sizes, err := Sizes(path)
+	if diff := cmp.Diff([]Size{{20, 10}, {48, 32}}, sizes); err != nil || diff != "" {
+		t.Fatal(err, diff)
+	}
+	if got := dark(mustCrop(t, path, table.Source{Page: 2}, 0).Mat); got != bar {
+		t.Errorf("page 2 has its bar at %v", got)
+	}
+}
+
 func TestAnyRegionKeepsPixelsWhereItsTransformSays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		edge := func(low, high float64) float64 { return rapid.Float64Range(low, high).Draw(t, "edge") }

@@ -17,13 +17,16 @@ static TIFF *open_quietly(const char *path, tmsize_t max_alloc) {
 	return tiff;
 }
 
-typedef struct { uint32_t width, height; uint16_t orientation; } page_tags;
+typedef struct { uint32_t width, height, kind; uint16_t orientation, photometric, samples; } page_tags;
 
 static page_tags read_tags(TIFF *tiff) {
-	page_tags tags = {0, 0, ORIENTATION_TOPLEFT};
+	page_tags tags = {.orientation = ORIENTATION_TOPLEFT};
 	TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &tags.width);
 	TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &tags.height);
 	TIFFGetField(tiff, TIFFTAG_ORIENTATION, &tags.orientation);
+	TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &tags.kind);
+	TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &tags.photometric);
+	TIFFGetField(tiff, TIFFTAG_SAMPLESPERPIXEL, &tags.samples);
 	return tags;
 }
 */
@@ -51,27 +54,28 @@ func withTIFF(path string, use func(*C.TIFF) error) error {
 	return use(tiff)
 }
 
-func tiffPage(tiff *C.TIFF) storedPage {
-	tags := C.read_tags(tiff)
-	return storedPage{int(tags.width), int(tags.height), orientation(tags.orientation)}
-}
-
+// tiffPages passes over the thumbnails and masks that scanners store after a page.
 func tiffPages(path string) (stored []storedPage, err error) {
 	err = withTIFF(path, func(tiff *C.TIFF) error {
-		for stored = append(stored, tiffPage(tiff)); C.TIFFLastDirectory(tiff) == 0; stored = append(stored, tiffPage(tiff)) {
+		for directory := 0; ; directory++ {
+			if tags := C.read_tags(tiff); directory == 0 || tags.kind&(C.FILETYPE_REDUCEDIMAGE|C.FILETYPE_MASK) == 0 {
+				stored = append(stored, storedPage{int(tags.width), int(tags.height), orientation(tags.orientation), directory})
+			}
+			if C.TIFFLastDirectory(tiff) != 0 {
+				return nil
+			}
 			if C.TIFFReadDirectory(tiff) == 0 {
 				return errDamagedImage
 			}
 		}
-		return nil
 	})
 	return stored, err
 }
 
 // decodeTIFF returns a page as it is stored, in BGRA.
-func decodeTIFF(path string, number int, page storedPage) (mat gocv.Mat, err error) {
+func decodeTIFF(path string, page storedPage) (mat gocv.Mat, err error) {
 	err = withTIFF(path, func(tiff *C.TIFF) error {
-		if C.TIFFSetDirectory(tiff, C.tdir_t(number-1)) == 0 {
+		if C.TIFFSetDirectory(tiff, C.tdir_t(page.directory)) == 0 {
 			return errDamagedImage
 		}
 		var reason [1024]C.char
@@ -85,6 +89,12 @@ func decodeTIFF(path string, number int, page storedPage) (mat gocv.Mat, err err
 		if err != nil || C.TIFFReadRGBAImageOriented(tiff, C.uint32_t(page.width), C.uint32_t(page.height),
 			(*C.uint32_t)(unsafe.Pointer(&pixels[0])), C.int(page.turn), stopOnError) == 0 {
 			return errors.Join(errDamagedPixels, mat.Close())
+		}
+		// libtiff multiplies colour, though not grey, by its opacity.
+		if tags := C.read_tags(tiff); tags.photometric == C.PHOTOMETRIC_RGB && tags.samples > 3 {
+			if err := gocv.CvtColor(mat, &mat, gocv.ColormRGBAToRGBA); err != nil {
+				return err
+			}
 		}
 		return gocv.CvtColor(mat, &mat, gocv.ColorBGRAToRGBA)
 	})
