@@ -219,8 +219,8 @@ func (f *folder) reportUnused() {
 		switch name, extension := stem(file), strings.ToLower(path.Ext(file)); {
 		case slices.Contains(f.truths[name], file) && !f.claimed[name] && !slices.Contains(notes, strings.ToLower(path.Base(name))):
 			f.leaveOut(file, "", errors.New("no table has this truth: its page is missing, or its line names another"))
-		case slices.Contains([]string{".bmp", ".gif", ".webp", ".heic", ".avif", ".jp2"}, extension):
-			f.leaveOut(file, "", errors.New("this kind of image is not read: save it as PNG"))
+		case pages.CheckKind(file) != nil:
+			f.leaveOut(file, "", pages.CheckKind(file))
 		case slices.Contains([]string{".xls", ".ods", ".numbers"}, extension) && len(f.truths[name]) == 0:
 			f.leaveOut(file, "", errors.New("this kind of spreadsheet is not read: save it as XLSX"))
 		}

@@ -45,6 +45,8 @@ func listDocuments(root string) (documents []document, problems []table.Problem,
 			}
 		case entry.Type() == fs.ModeSymlink && exists(file+string(filepath.Separator)):
 			problems = append(problems, problem(file, errors.New("a link to a folder is not followed")))
+		case !entry.IsDir() && pages.CheckKind(name) != nil:
+			problems = append(problems, problem(file, pages.CheckKind(name)))
 		case !entry.IsDir() && pages.IsPage(name):
 			documents = append(documents, document{path: file, name: filepath.ToSlash(name)})
 		}

@@ -185,11 +185,12 @@ func TestBadFilesAreNamedAndPagesWithoutTablesCount(t *testing.T) {
 		t.Fatal(err)
 	}
 	writeRuledPage(t, filepath.Join(docs, "ruled.png"))
+	copyFile(t, filepath.Join(docs, "ruled.png"), filepath.Join(docs, "photo.HEIC"))
 	report, _, info := freeze(t, docs)
 	problems := fmt.Sprint(report.Problems)
-	for _, want := range []string{"locked.pdf  the PDF is encrypted", "junk.png  the file is damaged", "loop  a link to a folder"} {
-		if !strings.Contains(problems, want) || len(report.Problems) != 3 {
-			t.Errorf("want %q among three problems, got %s", want, problems)
+	for _, want := range []string{"locked.pdf  the PDF is encrypted", "junk.png  the file is damaged", "loop  a link to a folder", "photo.HEIC  this kind of image"} {
+		if !strings.Contains(problems, want) || len(report.Problems) != 4 {
+			t.Errorf("want %q among four problems, got %s", want, problems)
 		}
 	}
 	if report.Documents != 2 || info.Pages != 4 || report.Tables != 1 {

@@ -51,6 +51,14 @@ func IsPage(path string) bool {
 	return slices.Contains(Extensions, strings.ToLower(filepath.Ext(path)))
 }
 
+// CheckKind refuses a picture of a kind that people have and that is not read, so that it is not passed over unseen.
+func CheckKind(path string) error {
+	if slices.Contains([]string{".bmp", ".gif", ".webp", ".heic", ".avif", ".jp2"}, strings.ToLower(filepath.Ext(path))) {
+		return errors.New("this kind of image is not read: save it as PNG")
+	}
+	return nil
+}
+
 // IsPDF reports whether path names a PDF.
 func IsPDF(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pdf") }
 
