@@ -10,6 +10,7 @@ import (
 	"ocrsweep/internal/display"
 	"ocrsweep/profiles"
 	"ocrsweep/results/costing"
+	"ocrsweep/results/summary"
 )
 
 func costVerb() *cobra.Command {
@@ -40,7 +41,7 @@ func costVerb() *cobra.Command {
 	amount("tables-per-page", "your pages hold `N` tables on average, those without any included (default: the dataset's)", func(x float64) { request.Pages.TablesPerPage = x })
 	amount("page-seconds", "the rest of your pipeline takes a worker `N` seconds a page", func(x float64) { request.Pages.OtherSeconds = x })
 	flags.StringArrayVar(&request.Arms, "arm", nil, "answer for the arm of this `name`; repeat it for the cheapest of several")
-	within := flags.Float64("within", 0, "answer for the cheapest arm within this `gap` of the best TEDS (default: the experiment's)")
+	within := flags.Float64("within", 0, "answer for the cheapest arm within this `gap` of the best TEDS (default: the experiment's rule, else its margin)")
 	amount("pages", "plan one job of `N` pages", func(x float64) { request.JobPages = x })
 	amount("monthly-pages", "plan `N` pages a month", func(x float64) { request.MonthlyPages = x })
 	amount("batches", "a month's pages come in `N` batches (default 30)", func(x float64) { request.Batches = x })
@@ -76,6 +77,9 @@ func compareCosts(cmd *cobra.Command, folders []string, request costing.Request,
 	}
 	if err := request.Check(runs); err != nil {
 		return usageError{err}
+	}
+	if request.Ruling, err = summary.Ruling(runs, request); err != nil {
+		return err
 	}
 	comparison, err := costing.Compare(runs, request)
 	switch {

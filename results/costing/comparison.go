@@ -42,9 +42,6 @@ func Compare(runs []*results.Run, request Request) (*Comparison, error) {
 		c.Rows = append(c.Rows, rows...)
 		if i == 0 {
 			c.catalogue, c.within = pricers[0].catalogue, run.Experiment.Margin
-			if rule := run.Experiment.Rule; rule != nil {
-				c.within = rule.Within
-			}
 		}
 	}
 	if request.Within != nil {
@@ -116,6 +113,10 @@ func (c *Comparison) narrow() {
 	})
 	if len(c.request.Arms) > 0 {
 		c.passOver("not named by --arm", func(row Row) bool { return !slices.Contains(c.request.Arms, row.Arm) })
+		return
+	}
+	if ruling := c.request.Ruling; ruling != nil {
+		c.passOver("the experiment's rule does not choose it", func(row Row) bool { return !slices.Contains(ruling.Allowed[row.Run], row.Arm) })
 		return
 	}
 	c.prefer("a service, whose price has another scope: name it with --arm", Row.rented)

@@ -220,7 +220,7 @@ func TestRateOfAMergedRunIsAnEstimate(t *testing.T) {
 
 func TestServicesAreListPrices(t *testing.T) {
 	service := func(s results.Service) results.EngineFacts { return results.EngineFacts{Service: &s} }
-	c, _ := compare(t, Request{MonthlyPages: 60_000, Batches: 30}, newRun(t, cpuBox,
+	c, text := compare(t, Request{MonthlyPages: 60_000, Batches: 30}, newRun(t, cpuBox,
 		pass{arm: "paged", teds: 0.99, facts: service(results.Service{PriceItem: "textract tables"})},
 		pass{arm: "model", ms: 5, failed: 2, usage: results.Usage{InputTokens: 1000, OutputTokens: 500},
 			facts: service(results.Service{USDPerMillionInputTokens: 2, USDPerMillionOutputTokens: 8})},
@@ -237,6 +237,7 @@ func TestServicesAreListPrices(t *testing.T) {
 		}
 	}
 	expectText(t, c.Answer.Advice.Sentence, "an estimated", "with own")
+	expectText(t, text, "An instance here stands for 2 cores of c7a.xlarge")
 }
 
 func TestArmNameCannotSteerTheTerminal(t *testing.T) {

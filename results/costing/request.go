@@ -22,15 +22,25 @@ type Request struct {
 	PagesPerHour float64
 	Pages        profiles.Pages
 
-	// Arms names those that may be the answer. Without it, any may whose TEDS is Within this of the best.
+	// Arms names those that may be the answer. Without it, any may whose TEDS is Within this of the best. With
+	// neither, the Ruling decides, or else the experiment's margin.
 	Arms   []string
 	Within *float64
+	Ruling *Ruling
 
 	// JobPages or MonthlyPages is the work. A month's comes in Batches, and Deadline is for the job or a batch.
 	JobPages, MonthlyPages, Batches float64
 	Deadline                        time.Duration
 	// Boot is the time before an instance can start its workers, and Idle the time that it stays up when done.
 	Boot, Idle time.Duration
+}
+
+// Ruling is what came of an experiment's rule.
+type Ruling struct {
+	// Statement is the rule in words, and Result what came of it.
+	Statement, Result string
+	// Allowed has the arms that may be the answer, by run folder.
+	Allowed map[string][]string
 }
 
 // Check finds what is wrong with asking this of these runs.

@@ -27,7 +27,11 @@ func (c *Comparison) WriteText(w io.Writer) error {
 }
 
 func (c *Comparison) writeAnswer(out page) {
-	row := c.Answer
+	row, ruling := c.Answer, c.request.Ruling
+	if ruling != nil && len(ruling.Allowed) == 0 {
+		out.line(fmt.Sprintf("There is no answer under the experiment's rule, which asks for %s. %s --within or --arm picks one.", ruling.Statement, ruling.Result))
+		return
+	}
 	if row == nil {
 		out.line("There is no answer: no arm has a price and can do the work. The notes below say why.")
 		return
@@ -40,9 +44,12 @@ func (c *Comparison) writeAnswer(out page) {
 		out.line(row.Advice.GPU)
 	}
 	if len(c.Rows) > 1 && len(c.request.Arms) == 0 {
-		if row.TEDS != nil {
+		switch {
+		case ruling != nil:
+			out.line(fmt.Sprintf("The experiment's rule asks for %s. --within or --arm picks another.", ruling.Statement))
+		case row.TEDS != nil:
 			out.line(fmt.Sprintf("This is the cheapest arm whose mean TEDS is within %g of the best. --within or --arm picks another.", c.within))
-		} else {
+		default:
 			out.line("This is the cheapest arm, but the tables have no truth, so nothing says that it reads them well. --arm picks another.")
 		}
 	}
@@ -54,6 +61,9 @@ func (c *Comparison) writeAnswer(out page) {
 	}
 	if row.Bill == nil || !row.rented() {
 		return
+	}
+	if _, err := c.catalogue.Instance(row.Instance); err != nil && row.Basis == profiles.Estimate && row.Instance != profiles.YourMachine {
+		out.line(fmt.Sprintf("An instance here stands for %s, which may not be for rent in that size. --instance plans on a real one.", row.Instance))
 	}
 	out.line(fmt.Sprintf("Of the bill, %s buys no pages. For each start of an instance: %s to boot (--boot), %s to load the engine, %s idle (--idle).",
 		profiles.Dollars(row.Bill.OverheadUSD), profiles.Hours(c.request.Boot.Hours()), profiles.Hours(row.coldStartHours), profiles.Hours(c.request.Idle.Hours())))

@@ -1,11 +1,13 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
 
 	"ocrsweep/results"
+	"ocrsweep/results/costing"
 	"ocrsweep/results/inference"
 	"ocrsweep/results/internal/fakerun"
 	"ocrsweep/table"
@@ -65,8 +67,24 @@ func TestRule(t *testing.T) {
 			if says(t, s.Verdict, c.says); s.Decision.Chosen != c.chosen {
 				t.Errorf("chose %q, want %q", s.Decision.Chosen, c.chosen)
 			}
+			if billed := billedArm(t, s.Runs[0].folder); billed != c.chosen {
+				t.Errorf("the bill is for %q, want %q", billed, c.chosen)
+			}
 		})
 	}
+}
+
+func billedArm(t *testing.T, runs ...*results.Run) string {
+	t.Helper()
+	ruling, err := Ruling(runs, costing.Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	comparison, err := costing.Compare(runs, costing.Request{Ruling: ruling})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cmp.Or(comparison.Answer, &costing.Row{}).Arm
 }
 
 func TestCostsArePairedByDocument(t *testing.T) {
