@@ -37,12 +37,20 @@ func Hardware() (profiles.Hardware, error) {
 
 	logical := len(slices.Concat(cores...))
 	hardware := profiles.Hardware{
-		CPUModel: cores[0][0].ModelName, Arch: runtime.GOARCH,
+		CPUModel: modelName(cores[0][0]), Arch: runtime.GOARCH,
 		LogicalCPUs: logical, PhysicalCores: len(cores), CPUAllowance: min(float64(logical), quota),
 		MemoryGiB: gibibytes(min(float64(memory.Total), memoryLimit)),
 	}
 	describeGPUs(&hardware)
 	return hardware, nil
+}
+
+// modelName tells apart the Arm cores that gopsutil has no name for, Graviton4's among them, by their part numbers.
+func modelName(c cpu.InfoStat) string {
+	if c.ModelName == "" || c.ModelName == "Undefined" {
+		return c.VendorID + " " + c.Model
+	}
+	return c.ModelName
 }
 
 // gibibytes rounds to a tenth, since like machines differ by a few pages and should still count as one hardware.

@@ -3,7 +3,9 @@ package meter
 import (
 	"bufio"
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"testing/fstest"
@@ -13,6 +15,8 @@ import (
 	"github.com/NVIDIA/go-nvml/pkg/nvml/mock"
 	"github.com/prometheus/procfs"
 	"github.com/shirou/gopsutil/v3/cpu"
+
+	"ocrsweep/profiles"
 )
 
 func TestCPUOfLivingAndFinishedDescendantsAgreesWithTheKernelsTotal(t *testing.T) {
@@ -80,6 +84,24 @@ func TestHyperthreadsShareACoreButSocketsDoNot(t *testing.T) {
 	})
 	if len(cores) != 2 || len(cores[0]) != 2 || cores[0][1].CPU != 2 {
 		t.Errorf("got %v", cores)
+	}
+}
+
+func TestGraviton4FitsItsInstance(t *testing.T) {
+	proc := t.TempDir()
+	if err := os.WriteFile(filepath.Join(proc, "cpuinfo"), []byte("processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: 0xd4f\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HOST_PROC", proc)
+	cpus, err := cpu.Info()
+	if err != nil {
+		t.Fatal(err)
+	}
+	catalogue, _ := profiles.LoadCatalogue("")
+	instance, _ := catalogue.Instance("c8g.large")
+	hardware := profiles.Hardware{CPUModel: modelName(cpus[0]), Arch: "arm64", LogicalCPUs: 2, PhysicalCores: 2, CPUAllowance: 2}
+	if !hardware.Fits(instance.Shape) {
+		t.Errorf("%+v does not fit %+v", hardware, instance.Shape)
 	}
 }
 
