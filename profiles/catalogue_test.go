@@ -90,6 +90,7 @@ func TestBadFileNamesItsFault(t *testing.T) {
 		"item,usd\nrack,":                    "has no usd",
 		"item,usd\nrack,1\nRACK,2":           "line 3",
 		"item,usd,per\nrack,300,month":       `per is "month"`,
+		"item,usd,arch\nrack,1,x86_64":       "want amd64",
 		"item,usd,vcpus,cores\nrack,1,2,4":   "more cores than vcpus",
 		"item,usd,parts\nrack,,nothing":      `part "nothing"`,
 		"item,usd,parts\nx,,textract tables": "no amount",

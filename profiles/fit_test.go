@@ -92,9 +92,12 @@ func TestQuotes(t *testing.T) {
 
 func TestRestOfPipelineRunsOnTheSameWorkers(t *testing.T) {
 	// A worker takes 14.4 s a table, so 7.2 s a page. With 2.8 s more, four do 1,440 pages an hour.
-	quote := workload(c7aXLarge, 4, func(w *Workload) { w.Pages.OtherSeconds = 2.8 }).AtRate(0.72)
-	if !near(quote.PagesPerHour, 1440) || !near(quote.USDPer1000Pages, 0.5) || !strings.Contains(quote.Scope, "whole pipeline") {
-		t.Errorf("got %+v", quote)
+	// Eight do no more, on four CPUs.
+	for _, workers := range []int{4, 8} {
+		quote := workload(c7aXLarge, workers, func(w *Workload) { w.Pages.OtherSeconds = 2.8 }).AtRate(0.72)
+		if !near(quote.PagesPerHour, 1440) || !near(quote.USDPer1000Pages, 0.5) || !strings.Contains(quote.Scope, "whole pipeline") {
+			t.Errorf("%d workers: got %+v", workers, quote)
+		}
 	}
 }
 

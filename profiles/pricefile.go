@@ -122,6 +122,8 @@ func (r priceRow) over(known Item) (Item, error) {
 		return Item{}, fmt.Errorf("%q has no usd", item.Name)
 	case unit < 0:
 		return Item{}, fmt.Errorf("per is %q, want one of %q", per, units)
+	case !slices.Contains([]string{"", "amd64", "arm64"}, item.Arch):
+		return Item{}, fmt.Errorf("arch is %q, want amd64 or arm64", item.Arch)
 	case item.VCPUs > 0 && item.Cores > item.VCPUs:
 		return Item{}, fmt.Errorf("%q has more cores than vcpus", item.Name)
 	}

@@ -69,9 +69,10 @@ func (p Pages) Scope() string {
 	return fmt.Sprintf("table stage only, at %s a page", Count(p.TablesPerPage, "table"))
 }
 
-// pagesPerHour has the same workers do the rest of the pipeline between their tables.
+// pagesPerHour has the same workers do the rest of the pipeline between their tables, as many at once as have a CPU.
 func (w Workload) pagesPerHour() float64 {
-	return 1 / (w.Pages.TablesPerPage/w.TablesPerHour + w.Pages.OtherSeconds/secondsPerHour/float64(w.Workers))
+	atOnce := min(float64(w.Workers), w.cpus())
+	return 1 / (w.Pages.TablesPerPage/w.TablesPerHour + w.Pages.OtherSeconds/secondsPerHour/atOnce)
 }
 
 // quote prices a machine that does scale times the measured throughput.
