@@ -146,6 +146,10 @@ func manifestOf(shards []*results.Run) results.Manifest {
 	merged.Shard, merged.Passes, merged.Arms = results.Shard{}, nil, slices.Clone(merged.Arms)
 	merged.Dataset.Held, merged.Dataset.Unreadable = 0, nil
 	for _, shard := range shards {
+		// A run has one price, and one shard's would be wrong for another's machine.
+		if shard.Experiment.Instance != merged.Experiment.Instance || shard.Experiment.Rate != merged.Experiment.Rate {
+			merged.Experiment.Instance, merged.Experiment.Rate = "", 0
+		}
 		merged.Dataset.Held += shard.Dataset.Held
 		merged.Dataset.Unreadable = append(merged.Dataset.Unreadable, shard.Dataset.Unreadable...)
 		for _, pass := range shard.Passes {
