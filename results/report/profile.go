@@ -110,7 +110,7 @@ func pointLoads(p *scaling.Profile) section {
 				busy = append(busy, percent(share).Text)
 			}
 			gpu, gpuMemory := blank, blank
-			if point.GPU {
+			if point.GPU && point.Hardware.GPUs > 0 {
 				gpu, gpuMemory = percent(point.Load.GPUShare), amount(point.Load.GPUPeakMemoryMB)
 			}
 			return row{words(strings.Join(busy, " ")), figure("%.2f", point.CoresUsed), amount(point.PeakMemoryMB), amount(point.ColdStartMS), gpu, gpuMemory}

@@ -156,7 +156,9 @@ func (p *Point) losesTo(best *Point) string {
 		return fmt.Sprintf("%d of its %d tables failed", p.Failed, p.Tables)
 	case p.GPU && p.Load.GPUShare < min(wellUsed, best.Load.GPUShare):
 		why = fmt.Sprintf("the GPU is not fed: it works %.0f%% of the time", 100*p.Load.GPUShare)
-	case p.GPU && float64(threads) <= cpus:
+	case p.GPU && p.Workers < best.Workers && float64(threads) <= cpus:
+		why = "the GPU is not fed: it has room for more workers"
+	case p.GPU && p.Workers > best.Workers && float64(threads) <= cpus:
 		why = fmt.Sprintf("workers queue for the GPU: a table takes %.1f times as long", p.MedianMS/best.MedianMS)
 	case float64(threads) > cpus:
 		why = fmt.Sprintf("workers fight: %d threads share %g CPUs, and a table takes %.1f times as long", threads, cpus, p.MedianMS/best.MedianMS)

@@ -90,6 +90,17 @@ func TestStarvedAndCrowdedGPU(t *testing.T) {
 	)
 }
 
+func TestFewerWorkersDoNotQueueForABusyGPU(t *testing.T) {
+	// NVML calls a card busy whenever any kernel runs, however little of it that fills.
+	wantReasons(t,
+		profileOf(t, true,
+			round{workers: 1, threads: 1, ms: 100, load: results.Load{GPUShare: 0.9}},
+			round{workers: 2, threads: 1, ms: 120, load: results.Load{GPUShare: 1}},
+		),
+		"the GPU is not fed: it has room", "",
+	)
+}
+
 func TestIntervalIsOverRoundsAndOneDisturbedRoundIsNoticed(t *testing.T) {
 	p := profileOf(t, false,
 		round{workers: 1, threads: 1, ms: 1000},
