@@ -149,7 +149,7 @@ func workers(s summary.Summary) section {
 			"which its threads ran. Memory is the peak of one worker. The last column is the CPUs that other programs kept busy."),
 		Rows: bySpeed(s, func(_ *summary.Arm, t summary.Speed) row {
 			gpu, gpuMemory, others := blank, blank, figure("%.2f", t.Load.OtherCores)
-			if t.GPU {
+			if t.GPU && t.Hardware.GPUs > 0 {
 				gpu, gpuMemory = percent(t.Load.GPUShare), amount(t.Load.GPUPeakMemoryMB)
 			}
 			if t.Disturbed {
