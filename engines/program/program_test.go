@@ -55,6 +55,7 @@ func TestWholeSystemAnswersInCellsOrHTML(t *testing.T) {
 	for _, content := range []string{
 		`"cells":[{"row":1,"col":1,"text":"b"},{"row":0,"col":0,"col_span":2,"text":"a"}]`,
 		`"html":"<tr><td colspan=2>a<tr><td><td>b"`,
+		`"html":"<tr><td colspan=2>a<tr><td><td>b","cells":null,"words":null,"error":null`,
 	} {
 		if output, err := readWith(t, "table", `echo '{"id":1,`+content+`}'`); err != nil || output.Table.HTML() != want {
 			t.Errorf("%s: %v, %v", content, output.Table, err)

@@ -68,7 +68,7 @@ func (a answer) output(wholeSystem bool) (output engines.Output, err error) {
 		output.Words, err = parseWords(a.Words)
 	case !wholeSystem:
 		err = errors.New(`it has no "words"`)
-	case a.Cells != nil:
+	case a.Cells != nil && (a.HTML == "" || string(a.Cells) != "null"):
 		output.Table, err = parseCells(a.Cells)
 	case a.HTML != "":
 		output.Table = new(table.Table)
