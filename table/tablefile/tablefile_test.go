@@ -126,6 +126,15 @@ func TestXLSXIsReadAsShown(t *testing.T) {
 	}
 }
 
+func TestXLSXShortDatesAreThoseOfAmericanExcel(t *testing.T) {
+	book := excelize.NewFile()
+	date, err := book.NewStyle(&excelize.Style{NumFmt: 14})
+	must(t, err, book.SetCellValue("Sheet1", "A1", 45356), book.SetCellStyle("Sheet1", "A1", "A1", date))
+	if got, err := readBook(t, book); err != nil || shown(got) != "<tr><td>3/5/2024" {
+		t.Errorf("got %s, %v", shown(got), err)
+	}
+}
+
 func TestXLSXRefusals(t *testing.T) {
 	for name, c := range map[string]struct {
 		fill func(*excelize.File) error

@@ -11,7 +11,7 @@ import (
 
 // parseXLSX reads the workbook's one visible sheet that has text, as the spreadsheet shows it.
 func parseXLSX(data []byte) (table.Table, error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: table.MaxBytes, UnzipXMLSizeLimit: table.MaxBytes})
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: table.MaxBytes, UnzipXMLSizeLimit: table.MaxBytes, ShortDatePattern: "m/d/yyyy"})
 	if err != nil {
 		return table.Table{}, fmt.Errorf("not a readable XLSX workbook of at most %d MB unpacked: %w", table.MaxBytes>>20, err)
 	}
