@@ -13,6 +13,9 @@ import (
 	"ocrsweep/internal/display"
 )
 
+// With the counts and the time left, these fit 80 columns.
+const labelWidth, barWidth = 30, 22
+
 // Bar counts finished steps. Its methods may be called from several goroutines.
 type Bar struct {
 	screen *mpb.Progress
@@ -27,16 +30,26 @@ func Start(out io.Writer, label string, done, total int, unit string) *Bar {
 		return &Bar{}
 	}
 	if done > 0 {
-		label += fmt.Sprintf(" (%d done before)", done)
+		unit += fmt.Sprintf(" (+%d before)", done)
 	}
-	screen := mpb.New(mpb.WithOutput(out), mpb.WithWidth(30))
+	screen := mpb.New(mpb.WithOutput(out), mpb.WithWidth(barWidth))
 	return &Bar{screen, screen.AddBar(int64(total-done),
-		mpb.PrependDecorators(decor.Name(label, decor.WC{W: 28, C: decor.DindentRight})),
+		mpb.PrependDecorators(decor.Name(shortened(label), decor.WC{W: labelWidth + 1, C: decor.DindentRight})),
 		mpb.AppendDecorators(
 			decor.CountersNoUnit("%d/%d "+unit+"  "),
 			decor.OnComplete(decor.AverageETA(decor.ET_STYLE_GO), "done"),
 		),
 	)}
+}
+
+// shortened keeps both ends of a long label, since arms of one engine differ only in their tails.
+func shortened(label string) string {
+	const head = labelWidth / 3
+	runes := []rune(label)
+	if len(runes) <= labelWidth {
+		return label
+	}
+	return string(runes[:head]) + "…" + string(runes[len(runes)-(labelWidth-head-1):])
 }
 
 // Step counts one more.
