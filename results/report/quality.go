@@ -128,7 +128,7 @@ func metricSections(s summary.Summary) []section {
 			"cer", "cer_no_spaces", "word_capture", "exact_cells"),
 		metricSection(s, "Numbers", "Per 1,000 numeric cells. A wrong number was read as another plausible one, so nothing shows that it is wrong.",
 			"wrong_numbers_per_1000", "blank_numbers_per_1000"),
-		metricSection(s, "Structure and order", "A triple is a value with its row and column labels. Tau is 1 when words come in reading order.",
+		metricSection(s, "Structure and order", "A triple is a value with its row and column labels. All three must be exact, so one other dash, space or capital in a header fails its whole column. Tau is 1 when words come in reading order.",
 			"triple_precision", "triple_recall", "triple_f1", "teds_structure", "tau"),
 		metricSection(s, "Where the loss is", "Cells, as a share of the true cells with text.",
 			"missed_cells", "misread_cells", "misplaced_cells", "invented_cells"),
