@@ -38,6 +38,8 @@ func (r *reader) list(dir string, above ...fs.FileInfo) []string {
 		file := path.Join(dir, entry.Name())
 		switch {
 		case pages.Ignored(entry.Name()):
+		case entry.IsDir() && r.exists(path.Join(file, "run.json")) && r.exists(path.Join(file, "records.jsonl")):
+			// A sweep started in the dataset's folder leaves its run there, whose crops are not tables.
 		case entry.IsDir() || entry.Type() == fs.ModeSymlink && r.isDir(file):
 			files = append(files, r.list(file, append(above, self)...)...)
 		default:

@@ -20,6 +20,7 @@ func TestOwnFormat(t *testing.T) {
 				"a.PNG": png, "a.HTML": "\ufeff<TABLE><TR><TD>x\r\n", "b.pdf": pdf, "b.csv": "1;2\r\n3;4\r\n", "sub/c.png": png,
 				"sub/c.md": "|p|q|\n|-|-|\n", "d.png": png, ".DS_Store": "x", "._a.PNG": "x", "~$b.xlsx": "x",
 				"__MACOSX/a.png": "x", "README.md": "notes", "Thumbs.db": "x",
+				"runs/a/run.json": "{}", "runs/a/records.jsonl": "", "runs/a/crops/1f.png": png, "runs/a/report.html": oneCell,
 			},
 			tables: []string{"a a.PNG 1 x", "b b.pdf 1 1|2|3|4", "d d.png 1 ", "sub/c sub/c.png 1 p|q"}, pages: 4,
 		},
