@@ -135,6 +135,33 @@ func TestXLSXShortDatesAreThoseOfAmericanExcel(t *testing.T) {
 	}
 }
 
+func TestXLSXZeroIsWhatItsFormatShows(t *testing.T) {
+	book := excelize.NewFile()
+	for i, style := range []excelize.Style{
+		{NumFmt: 43}, {CustomNumFmt: new(`_("$"* #,##0_);_("$"* \(#,##0\);_("$"* "-"??_);_(@_)`)},
+		{CustomNumFmt: new(`0.0;(0.0);"nil"`)}, {CustomNumFmt: new(`0.0;(0.0);0.0`)}, {NumFmt: 2},
+	} {
+		id, err := book.NewStyle(&style)
+		name := fmt.Sprint("A", i+1)
+		must(t, err, book.SetCellValue("Sheet1", name, 0), book.SetCellStyle("Sheet1", name, name, id))
+	}
+	if got, err := readBook(t, book); err != nil || shown(got) != "<tr><td>-<tr><td>$ -<tr><td>nil<tr><td>0.0<tr><td>0.00" {
+		t.Errorf("got %s, %v", shown(got), err)
+	}
+}
+
+func TestXLSXHiddenRowsAndColumnsAreClosedUp(t *testing.T) {
+	book := excelize.NewFile()
+	must(t,
+		book.SetCellValue("Sheet1", "A2", "Title"), book.MergeCell("Sheet1", "A2", "C2"),
+		book.SetSheetRow("Sheet1", "A3", &[]any{"x", "x", "x"}), book.SetSheetRow("Sheet1", "A4", &[]any{"a", "x", "b"}),
+		book.SetRowVisible("Sheet1", 3, false), book.SetColVisible("Sheet1", "B", false),
+	)
+	if got, err := readBook(t, book); err != nil || shown(got) != `<tr><td colspan="2">Title<tr><td>a<td>b` {
+		t.Errorf("got %s, %v", shown(got), err)
+	}
+}
+
 func TestXLSXRefusals(t *testing.T) {
 	for name, c := range map[string]struct {
 		fill func(*excelize.File) error

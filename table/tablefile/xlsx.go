@@ -37,33 +37,43 @@ func parseXLSX(data []byte) (table.Table, error) {
 			cells, chosen = found, sheet
 		}
 	}
-	if len(cells) > 0 {
-		if cells, err = applyMerges(book, chosen, cells); err != nil {
-			return table.Table{}, fmt.Errorf("sheet %q: %w", chosen, err)
-		}
-	}
 	return fromCells(cells)
 }
 
-// sheetCells lists the cells that have text.
+// sheetCells lists the shown cells that have text or are merged.
 func sheetCells(book *excelize.File, sheet string) (cells []table.Cell, err error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
+	hiddenRows := map[int]bool{}
 	for row := 0; rows.Next(); row++ {
+		if rows.GetRowOpts().Hidden {
+			hiddenRows[row] = true
+		}
 		texts, err := rows.Columns()
 		if err != nil {
 			return nil, err
 		}
 		for col, text := range texts {
+			if text != "" {
+				if text, err = withZeroSection(book, sheet, row, col, text); err != nil {
+					return nil, err
+				}
+			}
 			if text = cleanText(text); text != "" {
 				cells = append(cells, table.Cell{Row: row, Col: col, Text: text})
 			}
 		}
 	}
-	return cells, rows.Error()
+	if err := rows.Error(); err != nil || len(cells) == 0 {
+		return nil, err
+	}
+	if cells, err = applyMerges(book, sheet, cells); err != nil {
+		return nil, err
+	}
+	return withoutHidden(book, sheet, cells, hiddenRows)
 }
 
 // applyMerges turns each merged range into one cell with the text of its first place.
