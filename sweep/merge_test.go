@@ -10,11 +10,11 @@ import (
 	"ocrsweep/results"
 )
 
-func shardsOf(t *testing.T, experiment results.Experiment, count int) (parent string, dirs []string) {
+func threeShardsOf(t *testing.T, experiment results.Experiment) (parent string, dirs []string) {
 	t.Helper()
 	parent, plan := t.TempDir(), must(NewPlan(experiment))(t)
-	for index := range count {
-		plan.Shard = results.Shard{Index: index, Count: count}
+	for index := range 3 {
+		plan.Shard = results.Shard{Index: index, Count: 3}
 		dirs = append(dirs, must(Run(t.Context(), plan, Output{Dir: filepath.Join(parent, fmt.Sprint(index))}))(t).Dir)
 	}
 	return parent, dirs
@@ -30,7 +30,7 @@ func editManifest(t *testing.T, dir string, change func(*results.Manifest)) {
 func TestMergedShardsEqualOneMachineAndKeepHardwareApart(t *testing.T) {
 	experiment := experimentWith("fake", "fake:tag=b")
 	experiment.Limit, experiment.Workers = 6, 1
-	parent, dirs := shardsOf(t, experiment, 3)
+	parent, dirs := threeShardsOf(t, experiment)
 	editManifest(t, dirs[2], func(m *results.Manifest) {
 		for i := range m.Passes {
 			m.Passes[i].Hardware.CPUModel = "another"
@@ -51,15 +51,15 @@ func TestMergedShardsEqualOneMachineAndKeepHardwareApart(t *testing.T) {
 func TestMoreShardsThanTablesStillMerge(t *testing.T) {
 	experiment := experimentWith("fake")
 	experiment.Limit = 2
-	_, dirs := shardsOf(t, experiment, 3)
+	_, dirs := threeShardsOf(t, experiment)
 	sameResults(t, sweepOf(t, experiment), must(Merge([]string{dirs[2], dirs[0], dirs[1]}, t.TempDir()))(t))
 }
 
 func TestMergeNamesWhatIsWrongWithTheShards(t *testing.T) {
 	experiment := experimentWith("fake")
-	_, dirs := shardsOf(t, experiment, 3)
+	_, dirs := threeShardsOf(t, experiment)
 	experiment.Scale = values{"0.5"}
-	_, others := shardsOf(t, experiment, 3)
+	_, others := threeShardsOf(t, experiment)
 	must(0, os.Truncate(filepath.Join(others[1], results.RecordsFile), 0))(t)
 	refused := func(want string, shards ...string) {
 		t.Helper()

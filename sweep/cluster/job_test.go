@@ -15,7 +15,8 @@ import (
 func TestBadClusterFilesAreRefusedByCause(t *testing.T) {
 	const pods = "scheduler: kubernetes\nclaim: c\n"
 	for text, want := range map[string]string{
-		"":                                    "no classes",
+		"":                                    "holds no settings",
+		"scheduler: slurm":                    "no classes",
 		"scheduler: pbs":                      `scheduler is "pbs"`,
 		"classes: [{name: a, cpu: 2}]":        `unknown field "cpu"`,
 		"classes: [{name: ../a}]":             "want a name",

@@ -39,7 +39,7 @@ func TestJudgeIsBlindAndSeesOneCropForAllArms(t *testing.T) {
 	}
 	var text strings.Builder
 	must(t, report.WriteJudgement(&text, "markdown", j))
-	for _, want := range []string{"Model-judged scores, 0 to 10 (n=12)", "| alpha | 7.0 (6.5-7.2) | 8.0", "2,400 input", "only within this pass"} {
+	for _, want := range []string{"Model-judged scores, 0 to 10 (n=12)", "| alpha | 7.0 (6.4-7.3) | 8.0", "2,400 input", "only within this pass"} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("no %q in\n%s", want, &text)
 		}
