@@ -100,13 +100,18 @@ def scaling(_: Path, scratch: Path) -> Iterator[str]:
 
 
 def meter(data: Path, scratch: Path) -> Iterator[str]:
-    yield "Engine | Metered CPU s | `/usr/bin/time`, whole command | Metered share"
-    for engine in ENGINES:
-        run, times = scratch / f"meter-{engine}", scratch / "times"
-        sweep = ["sweep", "--dataset", data / "icdar2013", "--engine", engine, "--out", run]
+    def cpu_seconds(engine: str, tables: int) -> tuple[float, float]:
+        run, times = scratch / f"meter-{engine}-{tables}", scratch / "times"
+        sweep = ["sweep", "--dataset", data / "icdar2013", "--engine", engine, "--limit", tables, "--out", run]
         subprocess.run(["/usr/bin/time", "-f", "%U %S", "-o", times, OCRSWEEP, *map(str, sweep)], check=True, capture_output=True)
-        metered, whole = total(run, "cpu_ms") / 1000, sum(map(float, times.read_text().split()))
-        yield f"`{engine}` | {metered:.2f} | {whole:.2f} | {metered / whole:.1%}"
+        return total(run, "cpu_ms") / 1000, sum(map(float, times.read_text().split()))
+
+    yield "Engine | Metered CPU s | `/usr/bin/time`, s | Of which start and finish | Error, less those"
+    for engine in ENGINES:
+        # Two tables show what the command costs whatever its size: reading the dataset, cold starts and the report.
+        (metered, whole), (few_metered, few_whole) = cpu_seconds(engine, 156), cpu_seconds(engine, 2)
+        fixed = few_whole - few_metered
+        yield f"`{engine}` | {metered:.2f} | {whole:.2f} | {fixed:.2f} | {metered / (whole - fixed) - 1:+.1%}"
 
 
 def forecast(data: Path, scratch: Path) -> Iterator[str]:
