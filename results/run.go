@@ -133,13 +133,15 @@ func (r *Run) Tables(visit func(table.Sample, []Record) error) error {
 }
 
 // Detail reads a record's grid and words.
-func (r *Run) Detail(record Record) (Detail, error) {
+func (r *Run) Detail(record Record) (Detail, error) { return detailOf[Detail](r, record) }
+
+func detailOf[T any](r *Run, record Record) (detail T, err error) {
 	file, err := os.Open(r.path(detailsFile))
 	if err != nil {
-		return Detail{}, err
+		return detail, err
 	}
 	defer file.Close()
-	return lineAt[Detail](file, record.DetailAt)
+	return lineAt[T](file, record.DetailAt)
 }
 
 // Crop returns the PNG with this crop hash. Only the tables that the report shows are stored: for any other the

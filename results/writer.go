@@ -130,7 +130,32 @@ func (w *Writer) openLogs(recordsSize, detailsSize int64) (err error) {
 }
 
 // Append stores one finished table. The detail goes first, so that a whole record always has one.
-func (w *Writer) Append(record Record, detail Detail) (err error) {
+func (w *Writer) Append(record Record, detail Detail) error { return w.append(record, detail) }
+
+// AppendFrom stores a record of another run, with its detail as it is there, and its crop if that was stored.
+func (w *Writer) AppendFrom(source *Run, record Record) error {
+	detail, err := detailOf[json.RawMessage](source, record)
+	if err != nil {
+		return err
+	}
+	if err := w.append(record, detail); err != nil {
+		return err
+	}
+	png, err := source.Crop(record.CropHash)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && w.hasCrop(record.CropHash) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return w.StoreCrop(record.CropHash, png)
+}
+
+func (w *Writer) hasCrop(hash string) bool {
+	name, err := cropName(hash)
+	return err == nil && exists(w.Dir, name)
+}
+
+func (w *Writer) append(record Record, detail any) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if record.DetailAt, err = w.details.append(detail); err != nil {
@@ -172,17 +197,6 @@ func (w *Writer) StoreCrop(hash string, png []byte) error {
 		return err
 	}
 	return renameio.WriteFile(w.path(name), png, 0o666)
-}
-
-// CopyCrop takes over a crop if the source has it.
-func (w *Writer) CopyCrop(source *Run, hash string) error {
-	png, err := source.Crop(hash)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return w.StoreCrop(hash, png)
 }
 
 // WriteFile replaces a file of the run folder, whole or not at all.

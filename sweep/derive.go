@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"ocrsweep/matcher"
 	"ocrsweep/metrics"
@@ -43,14 +46,15 @@ func Rescore(ctx context.Context, from *results.Run, rule matcher.Rule, variant 
 		if err := out.CreateFrom(from, manifest, from.Samples); err != nil {
 			return err
 		}
-		return from.Tables(func(sample table.Sample, records []results.Record) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		err := from.Tables(func(sample table.Sample, records []results.Record) error {
 			for _, record := range records {
-				if err := rescore(from, out, sample, record); err != nil {
-					return err
-				}
+				group.Go(func() error { return rescore(from, out, sample, record) })
 			}
 			return ctx.Err()
 		})
+		return cmp.Or(group.Wait(), err)
 	})
 }
 
@@ -68,7 +72,7 @@ func rescore(from *results.Run, out *results.Writer, sample table.Sample, record
 	}
 	record.Timing = nil
 	s.score(&record, sample, detail, read)
-	return errors.Join(out.Append(record, detail), out.CopyCrop(from, record.CropHash))
+	return out.AppendFrom(from, record)
 }
 
 // derive makes a run out of others, without OCR.

@@ -1,9 +1,10 @@
 package table
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 )
 
 // Box is an upright rectangle with its origin at the top left and y pointing down.
@@ -70,10 +71,15 @@ func (b Box) Rounded() Box {
 	return Box{round(b.X0), round(b.Y0), round(b.X1), round(b.Y1)}
 }
 
-// MarshalJSON writes [x0, y0, x1, y1].
+// MarshalJSON writes [x0, y0, x1, y1]. A run holds millions of boxes, so both directions avoid a nested call to
+// encoding/json.
 func (b Box) MarshalJSON() ([]byte, error) {
 	b = b.Rounded()
-	return json.Marshal([4]float64{b.X0, b.Y0, b.X1, b.Y1})
+	text := make([]byte, 0, 32)
+	for i, edge := range [...]float64{b.X0, b.Y0, b.X1, b.Y1} {
+		text = strconv.AppendFloat(append(text, "[,,,"[i]), edge, 'f', -1, 64)
+	}
+	return append(text, ']'), nil
 }
 
 // UnmarshalJSON reads [x0, y0, x1, y1].
@@ -81,10 +87,14 @@ func (b *Box) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
 	}
-	var edges []float64
-	if err := json.Unmarshal(data, &edges); err != nil || len(edges) != 4 {
-		return fmt.Errorf("a box is four numbers, [x0, y0, x1, y1], not %.60s", data)
+	rest := string(data[1:max(1, len(data)-1)])
+	for i, edge := range [...]*float64{&b.X0, &b.Y0, &b.X1, &b.Y1} {
+		number, after, more := strings.Cut(rest, ",")
+		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		if err != nil || data[0] != '[' || more != (i < 3) {
+			return fmt.Errorf("a box is four numbers, [x0, y0, x1, y1], not %.60s", data)
+		}
+		*edge, rest = value, after
 	}
-	*b = Box{edges[0], edges[1], edges[2], edges[3]}
 	return nil
 }

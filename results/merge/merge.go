@@ -124,14 +124,10 @@ func Into(out *results.Writer, shards []*results.Run) error {
 	passesBefore := 0
 	for _, shard := range shards {
 		err := shard.AllRecords(func(record results.Record) error {
-			detail, err := shard.Detail(record)
-			if err != nil {
-				return err
-			}
 			if record.Timing != nil {
 				record.Pass += passesBefore
 			}
-			return errors.Join(out.Append(record, detail), out.CopyCrop(shard, record.CropHash))
+			return out.AppendFrom(shard, record)
 		})
 		if err != nil {
 			return err
