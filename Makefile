@@ -42,8 +42,9 @@ demo: models
 	rm -rf runs/demo
 	bin/ocrsweep sweep --out runs/demo
 
+# Go's test cache does not know when a native library has changed.
 test: models
-	go test -timeout 40m ./...
+	go test -count 1 -timeout 40m ./...
 
 # rapidocr beside Python RapidOCR, on one thread: make bench DATASET=DATA/icdar2013 BENCH_FLAGS='--dpi 150'
 bench: models $(TOOLS)/bench/.installed
