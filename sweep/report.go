@@ -4,8 +4,7 @@ import (
 	"io"
 	"slices"
 
-	"gocv.io/x/gocv"
-
+	"ocrsweep/datasets/pages"
 	"ocrsweep/results"
 	"ocrsweep/results/report"
 	"ocrsweep/results/summary"
@@ -50,10 +49,9 @@ func storeCrop(run *results.Writer, sample table.Sample, record results.Record) 
 	if hash, err := CropHash(crop.Mat); err != nil || hash != record.CropHash {
 		return err
 	}
-	png, err := gocv.IMEncode(gocv.PNGFileExt, crop.Mat)
+	png, err := pages.PNG(crop.Mat)
 	if err != nil {
 		return err
 	}
-	defer png.Close()
-	return run.StoreCrop(record.CropHash, png.GetBytes())
+	return run.StoreCrop(record.CropHash, png)
 }

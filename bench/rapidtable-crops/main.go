@@ -10,8 +10,6 @@ import (
 	"log"
 	"math/rand/v2"
 
-	"gocv.io/x/gocv"
-
 	"ocrsweep/datasets"
 	"ocrsweep/datasets/pages"
 	"ocrsweep/table"
@@ -64,15 +62,14 @@ func add(writer *datasets.Writer, root string, sample table.Sample, id string) e
 		return err
 	}
 	defer crop.Close()
-	png, err := gocv.IMEncode(gocv.PNGFileExt, crop.Mat)
+	png, err := pages.PNG(crop.Mat)
 	if err != nil {
 		return err
 	}
-	defer png.Close()
 	truth := crop.Transform.Table(*sample.Truth)
 	source := table.Source{File: id + ".png", DPI: crop.DPI}
 	return errors.Join(
-		writer.AddFile(source.File, bytes.NewReader(png.GetBytes())),
+		writer.AddFile(source.File, bytes.NewReader(png)),
 		writer.Add(table.Sample{ID: id, Document: sample.Document, Source: source, Truth: &truth}),
 	)
 }

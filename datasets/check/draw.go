@@ -65,10 +65,9 @@ func outline(mat *gocv.Mat, box table.Box, colour color.RGBA, thickness int) err
 }
 
 func savePNG(path string, mat gocv.Mat) error {
-	encoded, err := gocv.IMEncode(gocv.PNGFileExt, mat)
+	encoded, err := pages.PNG(mat)
 	if err != nil {
 		return err
 	}
-	defer encoded.Close()
-	return os.WriteFile(path, encoded.GetBytes(), 0o666)
+	return os.WriteFile(path, encoded, 0o666)
 }

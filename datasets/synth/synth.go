@@ -100,10 +100,6 @@ func (p *sheet) encode(level string, seed uint64) (png []byte, moved table.Trans
 	if err := gocv.CvtColor(img.Mat, &img.Mat, gocv.ColorBGRToGray); err != nil {
 		return nil, moved, err
 	}
-	encoded, err := gocv.IMEncode(gocv.PNGFileExt, img.Mat)
-	if err != nil {
-		return nil, moved, err
-	}
-	defer encoded.Close()
-	return bytes.Clone(encoded.GetBytes()), img.Transform, nil
+	png, err = pages.PNG(img.Mat)
+	return png, img.Transform, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"gocv.io/x/gocv"
 
+	"ocrsweep/datasets/pages"
 	"ocrsweep/engines"
 	"ocrsweep/internal/version"
 	"ocrsweep/results"
@@ -85,13 +86,12 @@ func open(config engines.Config) (engines.Engine, results.EngineFacts, error) {
 }
 
 func (e engine) ask(image gocv.Mat) (Reply, error) {
-	png, err := gocv.IMEncode(gocv.PNGFileExt, image)
+	png, err := pages.PNG(image)
 	if err != nil {
 		return Reply{}, err
 	}
-	defer png.Close()
 	// The worker's time limit ends a call that hangs.
-	return e.client.Ask(context.Background(), png.GetBytes(), e.prompt)
+	return e.client.Ask(context.Background(), png, e.prompt)
 }
 
 func (e engine) Read(input engines.Input) (engines.Output, error) {

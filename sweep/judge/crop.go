@@ -1,14 +1,12 @@
 package judge
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
-	"gocv.io/x/gocv"
-
+	"ocrsweep/datasets/pages"
 	"ocrsweep/datasets/preprocess"
 	"ocrsweep/results"
 	"ocrsweep/results/review"
@@ -35,12 +33,7 @@ func cropOf(run *results.Run, c review.Case) ([]byte, error) {
 	if hash, err := sweep.CropHash(crop.Mat); err != nil || hash != record.CropHash {
 		return nil, cmp.Or(err, fmt.Errorf("%q no longer gives the crop that the engines read", c.Sample.Source.File))
 	}
-	png, err := gocv.IMEncode(gocv.PNGFileExt, crop.Mat)
-	if err != nil {
-		return nil, err
-	}
-	defer png.Close()
-	return bytes.Clone(png.GetBytes()), nil
+	return pages.PNG(crop.Mat)
 }
 
 func alterations(s results.Settings) (count int) {

@@ -13,8 +13,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"gocv.io/x/gocv"
-
 	"ocrsweep/datasets"
 	"ocrsweep/datasets/pages"
 	"ocrsweep/internal/progress"
@@ -134,12 +132,11 @@ func (w *writer) addPicture(source table.Source, number int) error {
 		return err
 	}
 	defer crop.Close()
-	png, err := gocv.IMEncode(gocv.PNGFileExt, crop.Mat)
+	png, err := pages.PNG(crop.Mat)
 	if err != nil {
 		return err
 	}
-	defer png.Close()
-	return w.out.AddFile(cropName(number), bytes.NewReader(png.GetBytes()))
+	return w.out.AddFile(cropName(number), bytes.NewReader(png))
 }
 
 func (w *writer) copyFile(name string) error {
