@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"strconv"
 	"strings"
@@ -10,6 +11,11 @@ import (
 // Box is an upright rectangle with its origin at the top left and y pointing down.
 // The zero Box means "not known". In JSON it is [x0, y0, x1, y1].
 type Box struct{ X0, Y0, X1, Y1 float64 }
+
+// BoxOf converts a rectangle of pixels.
+func BoxOf(r image.Rectangle) Box {
+	return Box{float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y)}
+}
 
 // Width returns the horizontal extent.
 func (b Box) Width() float64 { return b.X1 - b.X0 }

@@ -81,10 +81,7 @@ func outlines(mask gocv.Mat) (patches []table.Box, holes map[int][]table.Box) {
 	defer hierarchy.Close()
 	contours := gocv.FindContoursWithParams(mask, &hierarchy, gocv.RetrievalCComp, gocv.ChainApproxSimple)
 	defer contours.Close()
-	boxOf := func(i int32) table.Box {
-		r := gocv.BoundingRect(contours.At(int(i)))
-		return table.Box{X0: float64(r.Min.X), Y0: float64(r.Min.Y), X1: float64(r.Max.X), Y1: float64(r.Max.Y)}
-	}
+	boxOf := func(i int32) table.Box { return table.BoxOf(gocv.BoundingRect(contours.At(int(i)))) }
 	const next, firstChild, parent = 0, 2, 3
 	link := func(i int32, kind int) int32 { return hierarchy.GetIntAt(0, 4*int(i)+kind) }
 	holes = map[int][]table.Box{}

@@ -50,7 +50,7 @@ func typeset(d draft, s style) *sheet {
 	for i, cell := range d.Cells {
 		shade, ink := p.shades(cell)
 		p.fill(area(cell), shade)
-		p.truth.Cells[i].Area = boxOf(area(cell))
+		p.truth.Cells[i].Area = table.BoxOf(area(cell))
 		p.truth.Cells[i].TextBox = p.write(wrapped[i], area(cell), d.roles[i], ink, cell)
 	}
 	for _, cell := range d.Cells {
@@ -127,7 +127,7 @@ func (p *sheet) write(lines []string, area image.Rectangle, role role, ink uint8
 		for text := range strings.FieldsSeq(line) {
 			// As in a PDF's text layer, a word is at least as tall as its type, whatever its letters.
 			bounds, _ := pen.BoundString(text)
-			box := boxOf(image.Rect(bounds.Min.X.Floor(), min(baseline-s.em*4/5, bounds.Min.Y.Floor()), bounds.Max.X.Ceil(), baseline+(s.em+3)/4))
+			box := table.BoxOf(image.Rect(bounds.Min.X.Floor(), min(baseline-s.em*4/5, bounds.Min.Y.Floor()), bounds.Max.X.Ceil(), baseline+(s.em+3)/4))
 			p.words = append(p.words, table.Word{Text: text, Box: box, Line: p.lines})
 			all = all.Union(box)
 			pen.DrawString(text + " ")
@@ -167,8 +167,4 @@ func (p *sheet) fill(area image.Rectangle, shade uint8) {
 			row[x] = shade
 		}
 	}
-}
-
-func boxOf(r image.Rectangle) table.Box {
-	return table.Box{X0: float64(r.Min.X), Y0: float64(r.Min.Y), X1: float64(r.Max.X), Y1: float64(r.Max.Y)}
 }

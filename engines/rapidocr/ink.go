@@ -102,7 +102,7 @@ func findMarks(mask, rules gocv.Mat) ([]mark, error) {
 	for label := 1; label < count; label++ {
 		stat := func(which gocv.ConnectedComponentsTypes) int { return int(stats.GetIntAt(label, int(which))) }
 		area := image.Rect(0, 0, stat(gocv.CC_STAT_WIDTH), stat(gocv.CC_STAT_HEIGHT)).Add(image.Pt(stat(gocv.CC_STAT_LEFT), stat(gocv.CC_STAT_TOP)))
-		m, around := mark{Box: toBox(area)}, area.Inset(-1).Intersect(whole)
+		m, around := mark{Box: table.BoxOf(area)}, area.Inset(-1).Intersect(whole)
 		for y := around.Min.Y; y < around.Max.Y && !m.onRule; y++ {
 			m.onRule = slices.Contains(ruled[y*whole.Dx():][around.Min.X:around.Max.X], 255)
 		}

@@ -58,7 +58,7 @@ func layOut(blobs []blob, toLevel table.Transform, ink ink, withLeftovers bool) 
 		lines = append(lines, l.leftovers()...)
 	}
 	for i := range lines {
-		lines[i].box = toBox(toRectangle(lines[i].box).Intersect(ink.page))
+		lines[i].box = table.BoxOf(toRectangle(lines[i].box).Intersect(ink.page))
 	}
 	lines = slices.DeleteFunc(lines, func(l line) bool { return l.box.Empty() })
 	sortLines(lines)

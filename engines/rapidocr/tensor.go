@@ -74,10 +74,6 @@ func toRectangle(b table.Box) image.Rectangle {
 	return image.Rect(int(math.Round(b.X0)), int(math.Round(b.Y0)), int(math.Round(b.X1)), int(math.Round(b.Y1)))
 }
 
-func toBox(r image.Rectangle) table.Box {
-	return table.Box{X0: float64(r.Min.X), Y0: float64(r.Min.Y), X1: float64(r.Max.X), Y1: float64(r.Max.Y)}
-}
-
 func roundUp(value, step int) int { return (value + step - 1) / step * step }
 
 // extend fills the rest of the slot'th image, outside size, with the median of the drawn part's edge, so that padding

@@ -128,7 +128,7 @@ func words(boxes []gosseract.BoundingBox) (words []table.Word) {
 		if text := strings.TrimSpace(box.Word); text != "" {
 			words = append(words, table.Word{
 				Text: text, Line: line, Confidence: math.Round(box.Confidence) / 100,
-				Box: table.Box{X0: float64(box.Box.Min.X), Y0: float64(box.Box.Min.Y), X1: float64(box.Box.Max.X), Y1: float64(box.Box.Max.Y)},
+				Box: table.BoxOf(box.Box),
 			})
 		}
 	}
