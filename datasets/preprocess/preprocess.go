@@ -6,7 +6,6 @@
 package preprocess
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -22,7 +21,7 @@ import (
 // None turns binarisation or degradation off, as the empty string does.
 const None = "none"
 
-// The values that Settings accepts.
+// The values that Settings.Binarize and Degrade accept.
 var (
 	Binarizers = []string{None, "otsu", "sauvola"}
 	Levels     = []string{None, "light", "heavy"}
@@ -38,9 +37,6 @@ type Settings struct {
 	Binarize      string
 	Deskew        bool
 	RemoveRulings bool
-	// Degrade is one of Levels. It and Seed are arguments for the function Degrade: Apply ignores them.
-	Degrade string
-	Seed    uint64
 }
 
 // Validate names the first setting that is out of range.
@@ -48,7 +44,7 @@ func (s Settings) Validate() error {
 	if inRange := s.Scale >= minScale && s.Scale <= maxScale; s.Scale != 0 && !inRange {
 		return fmt.Errorf("scale %v: want a factor from %v to %v", s.Scale, minScale, maxScale)
 	}
-	return cmp.Or(oneOf("binarize", s.Binarize, Binarizers), oneOf("degrade", s.Degrade, Levels))
+	return oneOf("binarize", s.Binarize, Binarizers)
 }
 
 func oneOf(name, value string, choices []string) error {

@@ -172,10 +172,13 @@ func TestOnePixelImage(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for want, s := range map[string]Settings{
 		"scale -1": {Scale: -1}, "scale NaN": {Scale: math.NaN()}, "over the limit": {Scale: 8},
-		`binarize "adaptive"`: {Binarize: "adaptive"}, `degrade "awful"`: {Degrade: "awful"},
+		`binarize "adaptive"`: {Binarize: "adaptive"},
 	} {
 		if err := Apply(blank(t, 2000, 2000), s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+	if err := Degrade(blank(t, 2000, 2000), "awful", 1); err == nil || !strings.Contains(err.Error(), `degrade "awful"`) {
+		t.Errorf("got %v for an unknown level", err)
 	}
 }
