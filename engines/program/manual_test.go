@@ -6,23 +6,22 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"ocrsweep/engines"
 	"ocrsweep/table"
 )
 
-// fromManual starts the Python program under a heading of the manual.
-func fromManual[T io.Closer](t *testing.T, role Role[T], heading string) (T, engines.Facts) {
+// fromManual starts one of the example programs that the manual links to.
+func fromManual[T io.Closer](t *testing.T, role Role[T], file string) (T, engines.Facts) {
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip(err)
 	}
-	manual, _ := os.ReadFile("../../docs/exec.md")
-	_, example, _ := strings.Cut(string(manual), "\n## "+heading+"\n")
-	_, example, _ = strings.Cut(example, "```python")
-	example, _, _ = strings.Cut(example, "```")
-	stage, facts, err := role.Start(exec.Command("python3", "-c", example), engines.Config{Threads: 1, OfferPages: true}, nil)
+	example, err := os.ReadFile("../../examples/stages/" + file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stage, facts, err := role.Start(exec.Command("python3", "-c", string(example)), engines.Config{Threads: 1, OfferPages: true}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +30,7 @@ func fromManual[T io.Closer](t *testing.T, role Role[T], heading string) (T, eng
 }
 
 func TestTheManualsEngine(t *testing.T) {
-	engine, facts := fromManual(t, Engine, "An engine")
+	engine, facts := fromManual(t, Engine, "my_engine.py")
 	// The second file is the shorter, and must keep nothing of the first.
 	for _, rows := range []int{20, 10} {
 		output, err := engine.Read(view(t, 4, rows))
@@ -42,7 +41,7 @@ func TestTheManualsEngine(t *testing.T) {
 }
 
 func TestTheManualsPageEngine(t *testing.T) {
-	engine, facts := fromManual(t, Engine, "An engine that takes pages")
+	engine, facts := fromManual(t, Engine, "my_page_engine.py")
 	output, err := engine.Read(view(t, 100, 50))
 	if err != nil || !facts.TakesPages || len(output.Blocks) != 2 {
 		t.Fatalf("%+v with %+v: %v", output, facts, err)
@@ -53,14 +52,14 @@ func TestTheManualsPageEngine(t *testing.T) {
 }
 
 func TestTheManualsFinder(t *testing.T) {
-	finder, _ := fromManual(t, Finder, "A finder")
+	finder, _ := fromManual(t, Finder, "my_finder.py")
 	if boxes, err := finder.Find(view(t, 100, 50)); err != nil || !slices.Equal(boxes, []table.Box{box(0, 25, 100, 50)}) {
 		t.Errorf("%v: %v", boxes, err)
 	}
 }
 
 func TestTheManualsGrid(t *testing.T) {
-	grid, _ := fromManual(t, Grid, "A grid")
+	grid, _ := fromManual(t, Grid, "my_grid.py")
 	found, err := grid.Find(view(t, 90, 40))
 	if err != nil || found.Rows != 4 || found.Cols != 3 || found.Cells[5].Area != box(60, 10, 90, 20) {
 		t.Errorf("%+v: %v", found, err)
@@ -68,7 +67,7 @@ func TestTheManualsGrid(t *testing.T) {
 }
 
 func TestTheManualsMatcher(t *testing.T) {
-	matcher, _ := fromManual(t, Matcher, "A matcher")
+	matcher, _ := fromManual(t, Matcher, "my_matcher.py")
 	matched, err := matcher.Match(trueGrid(), []table.Word{
 		{Text: "Net", Box: box(10, 5, 40, 20)}, {Text: "sales", Box: box(60, 5, 90, 20)}, {Text: "7", Box: box(45, 30, 70, 45)},
 	})

@@ -47,14 +47,12 @@ func jobsOf(t *testing.T, config Config, experiment results.Experiment, out stri
 	return config.Jobs(plan, Request{Out: out, Classes: classes, Shards: 8, Parallel: 3})
 }
 
-// documented reads the cluster file for a scheduler from the manual.
+// documented reads the example cluster file that the manual gives for a scheduler.
 func documented(t *testing.T, scheduler string) Config {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/cluster.md")
+	text, err := os.ReadFile("../../examples/cluster/" + scheduler + ".yaml")
 	noError(t, err)
-	_, rest, _ := strings.Cut(string(manual), "```yaml\n# "+scheduler+".yaml\n")
-	text, _, _ := strings.Cut(rest, "```")
-	config, err := configOf(t, text)
+	config, err := configOf(t, string(text))
 	noError(t, err)
 	return config
 }
