@@ -15,7 +15,7 @@ func TestEveryExamplePlansAComparison(t *testing.T) {
 		t.Fatal("no examples")
 	}
 	var manual []byte
-	for _, page := range []string{"../docs/preprocessing.md", "../docs/exec.md", "../docs/classic-experiments.md"} {
+	for _, page := range []string{"../docs/stages.md", "../docs/experiments.md", "../docs/classic-experiments.md"} {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

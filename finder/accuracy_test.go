@@ -34,7 +34,7 @@ type labelledPage struct {
 	tables         []table.Box
 }
 
-// heldOut is the split of docs/grids.md. The first byte is even for all of the UNLV sample, so the second splits that.
+// heldOut is the split of docs/stages.md. The first byte is even for all of the UNLV sample, so the second splits that.
 func (p labelledPage) heldOut() bool {
 	hash := sha256.Sum256([]byte(p.document))
 	if filepath.Base(p.root) == "unlv" {
@@ -129,7 +129,7 @@ func searchTurned(t *testing.T, d *Detector, page labelledPage, quarters int) []
 	return found
 }
 
-// TestRecallAndPrecision logs the figures in docs/crop.md when run with -v -all.
+// TestRecallAndPrecision logs the figures in docs/stages.md when run with -v -all.
 func TestRecallAndPrecision(t *testing.T) {
 	const samplePages = 25
 	d := open(t)

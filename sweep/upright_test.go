@@ -37,7 +37,7 @@ func (c *turnTally) add(t *testing.T, picture pages.Image, quarters int) {
 	}
 }
 
-// TestRealPagesAreSetUpright logs the figures in docs/preprocessing.md when run with -v -all.
+// TestRealPagesAreSetUpright logs the figures in docs/stages.md when run with -v -all.
 func TestRealPagesAreSetUpright(t *testing.T) {
 	const sampleTables, leastShare, dpi = 12, 0.75, 150
 	for _, set := range []string{"icdar2013", "pubtables-1m", "unlv"} {

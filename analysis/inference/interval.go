@@ -1,5 +1,5 @@
 // Package inference puts intervals around means and rates whose tables are not independent. The document is the
-// unit. Nothing here is random, so the same scores always give the same interval. docs/statistics.md has the method.
+// unit. Nothing here is random, so the same scores always give the same interval. docs/metrics.md has the method.
 package inference
 
 import (

@@ -11,7 +11,7 @@ import (
 )
 
 // The simulations treat the documents of a real sweep as a population, and draw from it with replacement. With -v
-// they print the figures in docs/statistics.md.
+// they print the figures in docs/metrics.md.
 const samples = 2000
 
 // population has a Cluster for each arm and document.

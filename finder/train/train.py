@@ -1,4 +1,4 @@
-"""Trains ../tables.onnx. docs/crop.md gives the commands."""
+"""Trains ../tables.onnx. docs/models.md gives the commands."""
 
 import argparse
 import random

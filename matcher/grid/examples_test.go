@@ -21,7 +21,7 @@ import (
 
 var examplesFile = flag.String("examples", "", "the file that TestWriteExamples writes for train/train.py")
 
-// TestWriteExamples is the first step of training the ink model. docs/grids.md has the commands.
+// TestWriteExamples is the first step of training the ink model. docs/models.md has the commands.
 func TestWriteExamples(t *testing.T) {
 	if *examplesFile == "" {
 		t.Skip("no -examples file")

@@ -21,7 +21,7 @@ const (
 	Image = "image"
 	// SLANet runs the SLANet-plus model.
 	SLANet = "slanet"
-	// Default serves a table whose truth has no cell boxes. docs/grids.md has the figures behind the choice.
+	// Default serves a table whose truth has no cell boxes. docs/stages.md has the figures behind the choice.
 	Default = Fit
 )
 

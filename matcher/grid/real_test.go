@@ -25,7 +25,7 @@ var (
 	renderDPI  = flag.Float64("dpi", 150, "the resolution for PDFs")
 )
 
-// TestAccuracy logs the figures in docs/grids.md when run with -v -all.
+// TestAccuracy logs the figures in docs/stages.md when run with -v -all.
 func TestAccuracy(t *testing.T) {
 	for _, set := range []struct {
 		name string

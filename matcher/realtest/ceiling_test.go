@@ -73,7 +73,7 @@ func asWholeLines(t *testing.T, s labelled) (lines []table.Word) {
 	return lines
 }
 
-// With -v this prints the figures in docs/matcher.md.
+// With -v this prints the figures in docs/stages.md.
 func TestTrueWordsReachTheCeiling(t *testing.T) {
 	for _, c := range []struct {
 		name, dataset string

@@ -1,4 +1,4 @@
-"""Trains ../trees.json from the examples that TestWriteExamples writes. docs/grids.md has the commands."""
+"""Trains ../trees.json from the examples that TestWriteExamples writes. docs/models.md has the commands."""
 
 import argparse
 import json
