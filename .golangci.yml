@@ -1,7 +1,7 @@
 version: "2"
 run:
   tests: true
-  build-tags: [gocv_specific_modules]
+  build-tags: [gocv_specific_modules, customenv]
   allow-parallel-runners: true
 linters:
   default: standard

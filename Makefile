@@ -10,6 +10,10 @@ ifneq ($(words $(NATIVE) $(TOOLS)),2)
 $(error cgo and conda cannot use a path with spaces: move the checkout, or set NATIVE and TOOLS to folders without any)
 endif
 
+# Version 1.24 multiplies 8-bit integers wrongly on CPUs with AMX.
+ONNXRUNTIME   := onnxruntime$(if $(findstring .gpu.,$(ENVIRONMENT)),-gpu)==1.32.0
+GOLANGCI_LINT := v2.16.0
+
 SETUP := $(NATIVE)/.installed
 # Each demo and benchmark gets a new folder, so that nothing need be deleted.
 NOW   := $(shell date +%Y%m%d-%H%M%S)
@@ -17,21 +21,23 @@ NOW   := $(shell date +%Y%m%d-%H%M%S)
 # Go has GOTOOLCHAIN since 1.21, from when it fetches the version that go.mod asks for.
 ifeq ($(and $(shell go env GOTOOLCHAIN 2>/dev/null),$(shell command -v $(CXX))),)
 SETUP += $(TOOLS)/compilers/.installed
-COMPILER_VARIABLES := PATH CC CXX
+COMPILER_VARIABLES := PATH CC CXX GOTOOLCHAIN
+export GOTOOLCHAIN := auto
 export PATH := $(TOOLS)/compilers/bin:$(PATH)
 export CC   := $(TOOLS)/compilers/bin/cc
 export CXX  := $(TOOLS)/compilers/bin/c++
 endif
 
-export PKG_CONFIG_PATH := $(NATIVE)/lib/pkgconfig
-export PKG_CONFIG      := $(NATIVE)/bin/pkg-config
 export CGO_ENABLED     := 1
 # go-nvml wraps NVML's deprecated calls too, and would print a warning for each.
 export CGO_CFLAGS      := -O2 -g -Wno-deprecated-declarations
-export CGO_CPPFLAGS    := -I$(NATIVE)/include
-export CGO_LDFLAGS     := -L$(NATIVE)/lib -Wl,-rpath,$(NATIVE)/lib -Wl,--as-needed
+export CGO_CPPFLAGS    := -I$(NATIVE)/include -I$(NATIVE)/include/opencv4
+export CGO_CXXFLAGS    := -O2 -g -DNDEBUG
+# The old kind of search path also holds for the libraries that ONNX Runtime opens later.
+export CGO_LDFLAGS     := -L$(NATIVE)/lib -Wl,--disable-new-dtags,-rpath,$(NATIVE)/lib -Wl,--as-needed -lopencv_imgcodecs -lopencv_imgproc -lopencv_core
 # Of OpenCV, gocv then binds only the core and image modules, which leaves out the video codecs and their licences.
-export GOFLAGS         := -trimpath -tags=gocv_specific_modules
+# It takes them from the flags above, since Go refuses a folder from pkg-config that holds a linker script.
+export GOFLAGS         := -trimpath -tags=gocv_specific_modules,customenv
 
 .PHONY: bench bench-gpu build demo test lint models env
 
@@ -64,8 +70,11 @@ $(TOOLS)/bench/.installed: bench/rapidocr-requirements.txt | $(TOOLS)/python/.in
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
 
-lint: $(SETUP) $(TOOLS)/lint/.installed
-	PATH="$(TOOLS)/lint/bin:$$PATH" scripts/lint.sh
+lint: $(SETUP) $(TOOLS)/lint/.installed $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
+	PATH="$(TOOLS)/golangci-lint-$(GOLANGCI_LINT):$(TOOLS)/lint/bin:$$PATH" scripts/lint.sh
+
+$(TOOLS)/golangci-lint-%/golangci-lint: | $(SETUP)
+	GOBIN=$(@D) CGO_ENABLED=0 go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
 
 install: models $(TOOLS)/bundle/.installed
 	PATH="$(TOOLS)/bundle/bin:$$PATH" scripts/install.sh bin/ocrsweep $(NATIVE) "$(DESTDIR)$(PREFIX)"
@@ -86,14 +95,13 @@ test-adapters: $(SETUP) adapters
 
 # For running the go command directly: eval "$(make -s env)"
 env: $(SETUP)
-	@$(foreach name,PKG_CONFIG_PATH PKG_CONFIG CGO_ENABLED CGO_CFLAGS CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS $(COMPILER_VARIABLES),echo "export $(name)='$($(name))'";)
+	@$(foreach name,CGO_ENABLED CGO_CFLAGS CGO_CXXFLAGS CGO_CPPFLAGS CGO_LDFLAGS GOFLAGS $(COMPILER_VARIABLES),echo "export $(name)='$($(name))'";)
 
 # The script compares contents, since a file's age does not say whether it is the one that was installed.
 .PHONY: always install dist
 $(NATIVE)/.installed: $(ENVIRONMENT) always
 	@scripts/conda-prefix.sh $< $(@D)
-	@[ -e $(@D)/lib/libonnxruntime_providers_cuda.so ] || \
-		ln -sfr "$$(find $(@D)/lib -path '*/onnxruntime/capi/libonnxruntime.so.*')" $(@D)/lib/libonnxruntime.so.1
+	@scripts/onnxruntime.sh $(ONNXRUNTIME) $(@D)
 
 $(TOOLS)/%/.installed: scripts/environments/%.yml always
 	@scripts/conda-prefix.sh $< $(@D)

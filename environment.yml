@@ -1,11 +1,10 @@
-# The native libraries behind bin/ocrsweep. `make` installs them into .native/.
+# The native libraries behind bin/ocrsweep. `make` installs them into .native/, and adds ONNX Runtime with this pip.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - tesseract=5.5.3
+  # gocv does not build against OpenCV 5.
   - libopencv=4.13.0=headless*
-  # 1.24 multiplies 8-bit integers wrongly on CPUs with AMX. The Makefile links this package's C library into lib/.
-  - onnxruntime=1.26.0=*cpu
   - libtiff>=4.5
-  - pkg-config
+  - pip

@@ -79,6 +79,7 @@ go list -deps -f '{{with .Module}}{{.Path}} {{.Dir}}{{else}}go {{.Root}}{{end}}'
 	done
 done
 install -D -m 644 -t "$licences/onnx" internal/onnx/onnxpb/LICENSE
+printf 'onnxruntime\tMIT\n' >>"$licences/packages.tsv"
 printf 'onnx.proto\tApache-2.0\n' >>"$licences/packages.tsv"
 printf 'models (PaddlePaddle, RapidAI)\tApache-2.0\n' >>"$licences/packages.tsv"
 

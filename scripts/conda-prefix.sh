@@ -32,7 +32,7 @@ fi
 
 echo "Installing $environment into $prefix" >&2
 # A CUDA build can then be installed where there is no driver, as in a container build.
-export CONDA_OVERRIDE_CUDA="${CONDA_OVERRIDE_CUDA-12.9}"
+export CONDA_OVERRIDE_CUDA="${CONDA_OVERRIDE_CUDA-13.0}"
 if [ -d "$prefix/conda-meta" ]; then
 	rm -f "$prefix/.installed"
 	# A new package may need another Python than the one that came with the old.

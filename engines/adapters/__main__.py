@@ -27,6 +27,8 @@ def main(name: str) -> None:
     # From here on, whatever a library prints, even from native code, goes to standard error.
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
+    # ONNX Runtime would report to Microsoft as it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
     def send(message: dict[str, Any]) -> None:
         print(json.dumps(message), file=answers, flush=True)

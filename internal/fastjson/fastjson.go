@@ -3,13 +3,11 @@ package fastjson
 
 import (
 	"encoding/json"
-
-	jsonv2 "github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
+	jsonv2 "encoding/json/v2"
 )
 
 // onePass has encoding/json's rules, but does not go over the text a first time to look for errors.
-var onePass = jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
+var onePass = jsonv2.JoinOptions(json.DefaultOptionsV1(), json.ReportErrorsWithLegacySemantics(false))
 
 // Decode leaves it to encoding/json to word an error.
 func Decode[T any](data []byte) (T, error) {

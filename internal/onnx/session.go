@@ -4,6 +4,7 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -15,12 +16,16 @@ import (
 )
 
 var startRuntime = sync.OnceValue(func() error {
+	// Otherwise the runtime stores an id for this machine and reports to Microsoft as it starts, before any call could stop it.
+	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
+		return err
+	}
 	ort.SetSharedLibraryPath(native.Path("lib", "libonnxruntime.so.1"))
 	// Every failure also comes back as an error, so the runtime's own log would only repeat it.
 	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
 		return fmt.Errorf("ONNX Runtime does not load (`make build` installs it): %w", err)
 	}
-	return ort.DisableTelemetry()
+	return nil
 })
 
 // Version loads ONNX Runtime and returns its version.

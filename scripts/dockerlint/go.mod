@@ -1,6 +1,6 @@
 module dockerlint
 
-go 1.26.3
+go 1.27.0
 
 require (
 	github.com/agext/levenshtein v1.2.3 // indirect

@@ -1,10 +1,9 @@
-# Python with EasyOCR on a torch for the CPU. `make adapters` installs it into .tools/adapters/, and adds the rest.
+# Python, as in .python-version, with a torch for the CPU. `make adapters` installs it into .tools/adapters/, and adds the rest.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  - python=3.14
   - pip
-  - pytorch-cpu=2.13.0
-  - torchvision=0.28.0=cpu*
-  - easyocr=1.7.2
+  - pytorch-cpu=2.14.1
+  - torchvision=*=cpu*

@@ -1,9 +1,11 @@
-# The linters behind `make lint`.
+# The linters behind `make lint`. The Makefile adds golangci-lint, which must be built by the Go that it checks.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - golangci-lint=2.12.2
-  - ruff=0.16.9
-  - mypy=2.3.0
   - shellcheck=0.11.0
+  - python=3.15
+  - pip
+  - pip:
+      - ruff==0.17.8
+      - mypy==2.5.0

@@ -3,5 +3,6 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  # As in .python-version: ONNX Runtime has no build for 3.15 yet.
+  - python=3.14
   - pip
