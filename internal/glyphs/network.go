@@ -7,6 +7,9 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
 )
 
 // network is a perceptron with ReLU between its layers.
@@ -17,6 +20,8 @@ type network struct {
 		Weights []byte
 		Scale   float32
 		Biases  []float32
+		// scaled holds those products.
+		scaled blas32.General
 	}
 }
 
@@ -26,6 +31,14 @@ func embedded(file []byte) func() *network {
 		if err := json.Unmarshal(file, &n); err != nil {
 			panic(err)
 		}
+		for i := range n.Layers {
+			layer := &n.Layers[i]
+			outputs := len(layer.Biases)
+			layer.scaled = blas32.General{Rows: len(layer.Weights) / outputs, Cols: outputs, Stride: outputs}
+			for _, weight := range layer.Weights {
+				layer.scaled.Data = append(layer.scaled.Data, layer.Scale*float32(int8(weight)))
+			}
+		}
 		return n
 	})
 }
@@ -34,13 +47,10 @@ func embedded(file []byte) func() *network {
 func (n *network) probabilities(values []float32) []float64 {
 	for depth, layer := range n.Layers {
 		sums := slices.Clone(layer.Biases)
-		for i, value := range values {
-			if depth > 0 && value <= 0 {
-				continue
-			}
-			value *= layer.Scale
-			for j, weight := range layer.Weights[i*len(sums):][:len(sums)] {
-				sums[j] += value * float32(int8(weight))
+		blas32.Gemv(blas.Trans, 1, layer.scaled, blas32.Vector{N: len(values), Inc: 1, Data: values}, 1, blas32.Vector{N: len(sums), Inc: 1, Data: sums})
+		if depth < len(n.Layers)-1 {
+			for i := range sums {
+				sums[i] = max(0, sums[i])
 			}
 		}
 		values = sums

@@ -43,7 +43,7 @@ type text struct {
 	scale float64
 }
 
-// findText takes a BGR image. The caller closes the result's grey, even after an error.
+// findText takes a BGR image. The caller closes the result's grey.
 func findText(bgr gocv.Mat) (text, error) {
 	t, ink := text{grey: gocv.NewMat(), scale: 1}, gocv.NewMat()
 	defer ink.Close()

@@ -5,8 +5,6 @@ import (
 	"image"
 
 	"gocv.io/x/gocv"
-
-	"ocrsweep/table"
 )
 
 // Morph applies a morphological operation with a rectangular kernel. The target may be the source.
@@ -23,34 +21,6 @@ func InkMask(bgr gocv.Mat, mask *gocv.Mat) error {
 	}
 	gocv.Threshold(*mask, mask, 0, 255, gocv.ThresholdBinaryInv|gocv.ThresholdOtsu)
 	return nil
-}
-
-// Component is a connected patch of a mask.
-type Component struct {
-	table.Box
-	// Pixels counts its pixels, and X and Y are their centre of mass.
-	Pixels, X, Y float64
-}
-
-// Components returns the 8-connected patches of a mask's non-zero pixels.
-func Components(mask gocv.Mat) []Component {
-	labels, stats, centroids := gocv.NewMat(), gocv.NewMat(), gocv.NewMat()
-	defer labels.Close()
-	defer stats.Close()
-	defer centroids.Close()
-	count := gocv.ConnectedComponentsWithStats(mask, &labels, &stats, &centroids)
-	components := make([]Component, 0, count)
-	for label := 1; label < count; label++ { // Label 0 is the background.
-		stat := func(kind gocv.ConnectedComponentsTypes) float64 { return float64(stats.GetIntAt(label, int(kind))) }
-		x, y := stat(gocv.CC_STAT_LEFT), stat(gocv.CC_STAT_TOP)
-		components = append(components, Component{
-			Box:    table.Box{X0: x, Y0: y, X1: x + stat(gocv.CC_STAT_WIDTH), Y1: y + stat(gocv.CC_STAT_HEIGHT)},
-			Pixels: stat(gocv.CC_STAT_AREA),
-			X:      centroids.GetDoubleAt(label, 0) + halfPixel,
-			Y:      centroids.GetDoubleAt(label, 1) + halfPixel,
-		})
-	}
-	return components
 }
 
 // halfPixel converts OpenCV's coordinates, which start at the middle of the first pixel, to those of boxes, which
