@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
-	"slices"
 
 	"ocrsweep/engines"
 	"ocrsweep/engines/catalogue"
@@ -99,10 +97,6 @@ func (p *pool) pageOf(page table.Page, out outcome) PageRead {
 func ForDocuments(arm results.Arm) (results.Arm, results.Differences, error) {
 	s := arm.Settings
 	var err error
-	// A run of format 1 may have left options at "auto".
-	if slices.Contains(slices.Collect(maps.Values(s.Options)), "auto") {
-		s.Options, err = catalogue.Engines.Resolve(s.Engine, s.Options)
-	}
 	replace := func(name, value string) {
 		setting, _ := SettingNamed(name)
 		err = cmp.Or(err, setting.set(&s, value))

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -27,10 +28,15 @@ const (
 var errInterrupted = errors.New("interrupted before it finished: run the same command again")
 
 func main() {
+	// The ballast is never touched, so it takes no memory itself. It keeps the collector from running every few
+	// megabytes of a streaming verb's small heap, which took a quarter of rescore's time.
+	ballast := make([]byte, 24<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks the verb to stop cleanly. A second one ends the process.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Stdout, os.Stderr, os.Args[1:]))
+	status := run(ctx, os.Stdout, os.Stderr, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(ctx context.Context, stdout, stderr io.Writer, args []string) int {
