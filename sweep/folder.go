@@ -96,8 +96,8 @@ func resume(run *results.Writer, manifest results.Manifest, tables *selection) e
 	})
 }
 
-// armsAsStored leaves out the crop settings that a stored run is too old to have, unless they were asked for, and the values
-// of options that it stored as "auto".
+// armsAsStored leaves out the crop settings that a stored run is too old to have, unless they were asked for, and likewise
+// the options that it lacks or stored as "auto".
 func armsAsStored(asked, stored results.Manifest) []results.Arm {
 	arms := slices.Clone(asked.Arms)
 	for i, arm := range arms {
@@ -108,8 +108,10 @@ func armsAsStored(asked, stored results.Manifest) []results.Arm {
 			})
 			arms[i].Settings.Options = maps.Clone(arm.Settings.Options)
 			for name := range arm.Settings.Options {
-				if old.Settings.Options[name] == "auto" {
-					arms[i].Settings.Options[name] = "auto"
+				if value, has := old.Settings.Options[name]; value == "auto" {
+					arms[i].Settings.Options[name] = value
+				} else if !has && pipelineOf(stored) == unversionedPipeline {
+					delete(arms[i].Settings.Options, name)
 				}
 			}
 		}

@@ -92,7 +92,7 @@ func TestDefaults(t *testing.T) {
 
 func TestEveryPathReadsTheSameText(t *testing.T) {
 	page := drawTable(t, plain, true)
-	for _, options := range []string{"preset=balanced", "preset=accurate", "preset=plain", "batch=2", "rewrite=false", "int8=false height=40 leftovers=false", "model=v4"} {
+	for _, options := range []string{"preset=balanced", "preset=accurate", "preset=plain", "batch=2", "crisp=false", "rewrite=false", "int8=false height=40 leftovers=false", "model=v4"} {
 		t.Run(options, func(t *testing.T) { expectRows(t, mustRead(t, mustOpen(t, strings.Fields(options)...), page), plain) })
 	}
 }

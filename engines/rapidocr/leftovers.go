@@ -10,13 +10,12 @@ import (
 // and an em dash 1.
 const enDashWidth, emDashWidth = 0.62, 1.1
 
-const maxDotSide = 0.3
+const maxDotSide, minLetterHeight = 0.3, 0.5
 
 // leftovers makes lines of the marks that no detected line took. Detectors miss most lone dashes and dots, and some
-// lone digits.
-func (l layout) leftovers() []line {
-	const minLetterHeight, maxLineHeight = 0.5, 1.7
-	var lines []line
+// lone digits. unexplained says that some marks make no line, and are neither accents nor bits of a ruling.
+func (l layout) leftovers() (lines []line, unexplained bool) {
+	const maxLineHeight = 1.7
 	for i := range l.marks {
 		if l.taken[i] {
 			continue
@@ -36,9 +35,11 @@ func (l layout) leftovers() []line {
 		cutOff := all.Y0 == 0 || all.Y1 == float64(l.page.Dy())
 		if plausible && !cutOff && l.isDarkOnLight(all.Grow(l.textHeight/2)) {
 			lines = append(lines, found)
+		} else if tallest >= minLetterHeight*l.textHeight || !onRuling && !l.isNearText(all) && !l.isRulingPiece(all) {
+			unexplained = true
 		}
 	}
-	return lines
+	return lines, unexplained
 }
 
 // cluster takes the free marks that form one line with the first.

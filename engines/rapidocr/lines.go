@@ -30,6 +30,8 @@ type line struct {
 	turn *gocv.RotateFlag
 	// coarse says that the text is so small that the recogniser loses its faintest marks.
 	coarse bool
+	// narrow says that the print is crisp enough to be read narrower.
+	narrow bool
 	// reading is filled by the recogniser, unless the line is a symbol that was named by its shape.
 	reading reading
 	// withCommas is the reading with its doubtful points as commas, or nil if it has none.
@@ -64,12 +66,17 @@ func layOut(blobs []blob, toLevel table.Transform, ink ink, withLeftovers bool) 
 		lines = append(lines, l.detected(band))
 	}
 	if withLeftovers {
-		lines = append(lines, l.leftovers()...)
+		missed, _ := l.leftovers()
+		lines = append(lines, missed...)
 	}
+	return l.finish(lines)
+}
+
+func (l layout) finish(lines []line) []line {
 	for i := range lines {
-		lines[i].coarse = ink.textHeight <= maxCoarseTextPx
+		lines[i].coarse = l.textHeight <= maxCoarseTextPx
 	}
-	return onPage(lines, ink)
+	return onPage(lines, l.ink)
 }
 
 // onPage cuts lines at the image's edges, and puts them in reading order.

@@ -13,7 +13,7 @@ import (
 )
 
 // codeVersion is raised whenever this package reads the same pixels differently, so that a run can say what changed.
-const codeVersion = "3"
+const codeVersion = "4"
 
 // loader opens the two models, and records their hashes.
 type loader struct {
@@ -34,7 +34,7 @@ func open(config engines.Config) (engines.Engine, engines.Facts, error) {
 	cuda := options.OnCUDA()
 	l := loader{
 		engine: &engine{
-			plain: options["preset"] == plainPreset, recheck: options.Float("recheck"), leftovers: options.Bool("leftovers"), minConfidence: options.Float("min_confidence"),
+			plain: options["preset"] == plainPreset, recheck: options.Float("recheck"), leftovers: options.Bool("leftovers"), crisp: options.Bool("crisp"), minConfidence: options.Float("min_confidence"),
 		},
 		options: options, folder: config.ModelFolder,
 		settings: onnx.Settings{Threads: config.Threads, CUDA: cuda, ConvSearch: options["conv_search"]},

@@ -37,6 +37,7 @@ func TestOpenNamesWhatIsWrong(t *testing.T) {
 	for want, options := range map[string][]string{
 		"CUDA is not available":          {"device=cuda"},
 		"int8=true needs":                {"int8=true", "batch=8"},
+		"needs leftovers=true":           {"crisp=true", "leftovers=false"},
 		"needs rewrite=true":             {"height=32", "rewrite=false"},
 		"absent.onnx":                    {"det=" + filepath.Join(folder, "absent.onnx")},
 		"short.txt: not an ONNX model":   {"det=" + short},

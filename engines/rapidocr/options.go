@@ -31,6 +31,7 @@ var Kind = engines.Kind{
 		{Name: "det_text_px", Default: auto, Help: "the height in pixels to which capitals are scaled for detection", Check: autoOr(engines.FloatBetween(4, 40))},
 		{Name: "recheck", Default: auto, Help: "read a number again, larger, if another reading is more probable than this; 1 never does", Check: autoOr(engines.FloatBetween(0, 1))},
 		{Name: "leftovers", Default: auto, Help: "read the ink that the detector missed, such as lone dashes", Check: autoOr(engines.TrueOrFalse)},
+		{Name: "crisp", Default: auto, Help: "where the print is crisp, find its lines without the detector and read them narrower", Check: autoOr(engines.TrueOrFalse)},
 		{Name: "min_confidence", Default: "0.5", Help: "drop lines whose mean confidence is lower", Check: engines.FloatBetween(0, 1)},
 	},
 }
@@ -80,6 +81,8 @@ func settle(options engines.Options) error {
 	if (!options.Bool("rewrite") || !measured) && options["preset"] != plainPreset {
 		automatic["height"], automatic["stretch"], automatic["recheck"] = strconv.Itoa(fullHeight), fullStretch, presets["accurate"]["recheck"]
 	}
+	// It is a saving of the quick preset that was measured with the standard models, and lays lines out as leftovers does.
+	automatic["crisp"] = strconv.FormatBool(options["preset"] == "balanced" && measured && isMeasured(options, "det") && options["leftovers"] != "false")
 	for name, value := range automatic {
 		if options[name] == auto {
 			options[name] = value
@@ -88,6 +91,8 @@ func settle(options engines.Options) error {
 	switch {
 	case options.Bool("int8") && !canQuantise:
 		return errors.New("int8=true needs device=cpu, batch=0 and rewrite=true")
+	case options.Bool("crisp") && !options.Bool("leftovers"):
+		return errors.New("crisp=true reads ink that no detector found, and so needs leftovers=true")
 	case options["preset"] == plainPreset && options.Bool("leftovers"):
 		return errors.New("preset=plain reads only what the detector finds: leave out leftovers=true")
 	case options.Int("height") != fullHeight && !options.Bool("rewrite"):

@@ -27,6 +27,7 @@ func (e *engine) recognise(source gocv.Mat, lines []line) error {
 	var doubtful, again []*line
 	for _, l := range unread {
 		second := *l
+		second.narrow = false
 		if l.turn != nil {
 			// Only by reading a vertical line both ways can we tell whether it runs up or down.
 			second.turn = new(gocv.Rotate90CounterClockwise)

@@ -53,6 +53,9 @@ func (s lineShape) width(l *line) int {
 		aspect = 1 / aspect
 	}
 	width := aspect * float64(s.height) * s.stretch
+	if l.narrow {
+		width *= crispNarrowing
+	}
 	return min(max(int(math.Round(width/columnWidth))*columnWidth, minWidth), maxWidth)
 }
 

@@ -64,7 +64,7 @@ func (l line) words() []table.Word {
 			continue
 		}
 		count := 1
-		for count < len(rest) && !rest[count].isSpace() && rest[count].x0-rest[count-1].x1 < height*minWordGap {
+		for count < len(rest) && !rest[count].isSpace() && rest[count].x0-rest[count-1].x1 < height*minWordGap && !l.hasGutter(rest[count-1], rest[count]) {
 			count++
 		}
 		word, box := slices.Clip(rest[:count]), l.box
@@ -73,4 +73,16 @@ func (l line) words() []table.Word {
 		rest, joined = rest[count:], true
 	}
 	return words
+}
+
+// hasGutter reports whether the ink between two characters has a gap wider than a space.
+func (l line) hasGutter(left, right character) bool {
+	const minGutter = 0.3 // a share of the line's height
+	for i := 1; i < len(l.glyphs); i++ {
+		from, to := l.glyphs[i-1].X1, l.glyphs[i].X0
+		if to-from > minGutter*l.box.Height() && left.x0+left.x1 < from+to && from+to < right.x0+right.x1 {
+			return true
+		}
+	}
+	return false
 }

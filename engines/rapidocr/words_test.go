@@ -86,3 +86,13 @@ func TestCloselyStackedDigitsAreNoVerticalLine(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsPartWhereTheInkHasAGutterThoughNoSpaceWasRead(t *testing.T) {
+	for start, want := range map[float64]int{22: 1, 28: 2} {
+		l := line{box: table.Box{X1: 50, Y1: 20}, glyphs: []table.Box{{X1: 9, Y1: 12}, {X0: 11, X1: 20, Y1: 12}, {X0: start, X1: start + 9, Y1: 12}}}
+		l.reading = reading{{"1", 2, 7, 1}, {"2", 13, 18, 1}, {"3", start, start + 5, 1}}
+		if words := l.words(); len(words) != want || want == 2 && (words[0].Text != "12" || !words[1].Joined) {
+			t.Errorf("with the third digit at %g: got %+v", start, words)
+		}
+	}
+}
