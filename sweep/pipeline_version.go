@@ -12,7 +12,7 @@ const (
 	PipelineName = "ocrsweep-pipeline"
 	// pipelineVersion is raised whenever the same input gives other pixels, words, cells or scores through code that has
 	// no version of its own: decoding, the crop steps, the text layer, tesseract, the matcher's rules and the metrics.
-	pipelineVersion = "1"
+	pipelineVersion = "2"
 	// unversionedPipeline stands for the builds that stored none.
 	unversionedPipeline = "0"
 )

@@ -199,3 +199,17 @@ func TestWornPagesAreMeasuredAsWhatTheyImitate(t *testing.T) {
 		}
 	}
 }
+
+func TestARulingDrawnCellByCellGoesToo(t *testing.T) {
+	img := blank(t, 200, 400)
+	img.DPI = 300
+	for top := 20; top < 330; top += 56 {
+		piece := img.Mat.Region(image.Rect(100, top, 103, top+55))
+		piece.SetTo(gocv.Scalar{})
+		piece.Close()
+	}
+	must(t, applyAll(img, Settings{"remove_rulings": "true"}))
+	if got := brightness(img, table.Box{X0: 100, Y0: 20, X1: 103, Y1: 355}); got < 250 {
+		t.Errorf("the ruling is left at level %.0f", got)
+	}
+}
