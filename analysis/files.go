@@ -3,7 +3,6 @@ package analysis
 import (
 	"ocrsweep/metrics"
 	"ocrsweep/metrics/scorefile"
-	"ocrsweep/results"
 	"ocrsweep/table"
 )
 
@@ -43,9 +42,8 @@ func OfFiles(tables []scorefile.TableScore) FileScores {
 		s.Statuses[t.Status]++
 		s.Counts.Add(t.Counts)
 		s.Phantoms += int(oneIf(t.Shape.Phantom))
-		records = append(records, &record{Record: results.Record{
-			Document: t.Document, Cells: t.Cells, TEDS: &t.TEDS, TEDSStructure: &t.TEDSStructure, Tau: t.Tau, Counts: &t.Counts,
-		}})
+		records = append(records, &record{
+			Document: t.Document, Cells: t.Cells, TEDS: &t.TEDS, TEDSStructure: &t.TEDSStructure, Tau: t.Tau, Counts: &t.Counts})
 	}
 	for _, metric := range append([]Metric{TEDS}, Metrics...) {
 		s.Measures = append(s.Measures, measureOf(metric, records))

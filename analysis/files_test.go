@@ -6,14 +6,13 @@ import (
 	"slices"
 	"testing"
 
-	"ocrsweep/metrics"
 	"ocrsweep/metrics/scorefile"
 )
 
 func fileMeasure(documents int, key string) Measure {
 	var tables []scorefile.TableScore
 	for i := range 20 {
-		tables = append(tables, scorefile.TableScore{Document: fmt.Sprint(i % documents), Scores: metrics.Scores{TEDS: 1}})
+		tables = append(tables, scorefile.TableScore{Document: fmt.Sprint(i % documents), TEDS: 1})
 	}
 	measures := OfFiles(tables).Measures
 	return measures[slices.IndexFunc(measures, func(m Measure) bool { return m.Key == key })]

@@ -28,7 +28,7 @@ func TestForecastFollowsLargerTablesAndItsIntervalHolds(t *testing.T) {
 		known, wanted, seconds := map[string]Workload{}, map[string]Workload{}, 1.0
 		documents(22, 1, func(id, document string, work Workload, ms float64) {
 			known[id] = work
-			point.timings = append(point.timings, timing{record: &record{Record: results.Record{Table: id, Document: document, Timing: &results.Timing{WallMS: ms}}}, scale: 1})
+			point.timings = append(point.timings, timing{record: &record{Table: id, Document: document, Timing: &results.Timing{WallMS: ms}}, scale: 1})
 		})
 		documents(45, 1.5, func(id, _ string, work Workload, ms float64) {
 			wanted[id], seconds = work, seconds+ms/2/0.8/1000
@@ -51,11 +51,11 @@ func TestForecastFollowsLargerTablesAndItsIntervalHolds(t *testing.T) {
 func TestForecastTellsScansFromTextLayers(t *testing.T) {
 	digital, scan := Workload{Megapixels: 1, Marks: 500, Found: 1}, Workload{Megapixels: 1, Marks: 500, Found: 1, FallbackMarks: 500}
 	forecast := func(profiled ...Workload) *Forecast {
-		point, known := &Point{Speed: &Speed{Setup: Setup{Workers: 1}, BusyShare: 1}}, map[string]Workload{}
+		point, known := &Point{Speed: &Speed{Workers: 1, BusyShare: 1}}, map[string]Workload{}
 		for i, work := range profiled {
 			id := fmt.Sprint(i)
 			known[id] = work
-			point.timings = append(point.timings, timing{record: &record{Record: results.Record{Table: id, Timing: &results.Timing{WallMS: 100 + 2*work.FallbackMarks}}}, scale: 1})
+			point.timings = append(point.timings, timing{record: &record{Table: id, Timing: &results.Timing{WallMS: 100 + 2*work.FallbackMarks}}, scale: 1})
 		}
 		if err := point.Predict(known, map[string]Workload{"a": scan, "b": scan, "c": digital}); err != nil {
 			t.Fatal(err)

@@ -112,7 +112,7 @@ func (o *Offer) bill(job Job) {
 		return
 	}
 	if !o.Rented() {
-		o.Bill = &Bill{Plan: profiles.Plan{USD: o.USDPer1000Pages * job.TotalPages() / 1000}}
+		o.Bill = &Bill{USD: o.USDPer1000Pages * job.TotalPages() / 1000}
 		return
 	}
 	planAt := func(usd float64) (plan profiles.Plan, inTime bool) {

@@ -14,7 +14,7 @@ func figuresOfPages(pages int, fill func(i int, page *results.PageRecord)) *Page
 	run := &results.Run{}
 	arm := newArm(run, results.Arm{}, "")
 	for i := range pages {
-		page := results.PageRecord{Page: table.Page{ID: fmt.Sprint(i), Document: fmt.Sprint(i), TablesKnown: true}, Status: results.OK}
+		page := results.PageRecord{ID: fmt.Sprint(i), Document: fmt.Sprint(i), TablesKnown: true, Status: results.OK}
 		fill(i, &page)
 		arm.addPage(page)
 	}
@@ -64,10 +64,10 @@ func TestLossGoesToTheStageThatItArisesIn(t *testing.T) {
 }
 
 func TestOnlyCheckedPagesJudgeTheFinder(t *testing.T) {
-	arm := newArm(&results.Run{Manifest: results.Manifest{Dataset: results.Dataset{Tables: 3, WeightedLabels: true}}}, results.Arm{}, "")
+	arm := newArm(&results.Run{Dataset: results.Dataset{Tables: 3, WeightedLabels: true}}, results.Arm{}, "")
 	// The first page has a false table, the second a missed one, and the third was not checked.
 	for i, weight := range []float64{2, 8, 0} {
-		page := results.PageRecord{Page: table.Page{ID: fmt.Sprint(i), Source: table.Source{Page: i}, TablesKnown: true, Weight: weight}, Status: results.OK}
+		page := results.PageRecord{ID: fmt.Sprint(i), Source: table.Source{Page: i}, TablesKnown: true, Weight: weight, Status: results.OK}
 		found := results.Record{Status: results.OK, Weight: 50}
 		if i == 1 {
 			found.Status = results.Missed

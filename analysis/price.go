@@ -206,5 +206,5 @@ func (p pricer) byTheToken(arm *Arm, s *Speed) profiles.Quote {
 }
 
 func noPrice(why string) Cost {
-	return Cost{Quote: profiles.Quote{Basis: profiles.NoPrice, Assumption: why}}
+	return Cost{Basis: profiles.NoPrice, Assumption: why}
 }

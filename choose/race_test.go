@@ -86,7 +86,7 @@ func TestTheLabelsAskedForGiveAnInterval(t *testing.T) {
 		for seed := range uint64(20) {
 			v := inventoryOf(group{c.documents, false, false})
 			for i := range c.tablesInFirst {
-				v.tables = append(v.tables, &specimen{Sample: table.Sample{ID: fmt.Sprint("long-", i), Document: "0-0"}, drawn: true})
+				v.tables = append(v.tables, &specimen{ID: fmt.Sprint("long-", i), Document: "0-0", drawn: true})
 			}
 			count := newDesign(v, 1).enoughLabels()
 			for _, one := range first(shuffled(v.tables, seed, func(one *specimen) string { return one.ID }), count) {

@@ -74,7 +74,7 @@ func (f *folder) dataset(ctx context.Context) (string, error) {
 	}
 	dir, now := f.path(tablesFolder), fmt.Sprintf("%x", listing.Sum(nil))
 	if _, err := os.Stat(filepath.Join(dir, manifestName)); err != nil || f.ledger.Sample == nil {
-		s := sampler{folder: f, base: base, Sample: analysis.Sample{Files: len(files), Problems: problems}}
+		s := sampler{folder: f, base: base, Files: len(files), Problems: problems}
 		f.ledger.Listing = now
 		if err := s.write(ctx, files, dir); err != nil {
 			return "", err

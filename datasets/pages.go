@@ -85,9 +85,8 @@ func (p *pager) describeFile(name string, shared table.Page) {
 
 func (p *pager) page(number int) *pendingPage {
 	if p.file.pending[number] == nil {
-		p.file.pending[number] = &pendingPage{Page: table.Page{
-			Source: table.Source{File: p.file.name, Page: number}, Tags: map[string]string{},
-		}}
+		p.file.pending[number] = &pendingPage{
+			Source: table.Source{File: p.file.name, Page: number}, Tags: map[string]string{}}
 	}
 	return p.file.pending[number]
 }

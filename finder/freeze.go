@@ -57,7 +57,7 @@ func (d *Detector) Freeze(ctx context.Context, root, out string, progressTo io.W
 	if err != nil {
 		return Report{}, err
 	}
-	f := freezer{Detector: d, finished: finished{Names: map[string]string{}}}
+	f := freezer{Detector: d, Names: map[string]string{}}
 	if f.writer, err = datasets.Resume(out, job, &f.finished); err != nil {
 		return Report{}, err
 	}

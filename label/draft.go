@@ -50,7 +50,7 @@ func draftOf(run *results.Run, root string, sample table.Sample, records []resul
 			read = append(read, extraction{Record: record, Table: extracted})
 		}
 	}
-	d := draft{Table: table.Table{Rows: 1, Cols: 1, Cells: []table.Cell{{RowSpan: 1, ColSpan: 1}}}, source: fromNothing}
+	d := draft{Rows: 1, Cols: 1, Cells: []table.Cell{{RowSpan: 1, ColSpan: 1}}, source: fromNothing}
 	if voters := commonestShape(read); len(voters) > 0 {
 		d.Table, d.source = vote(voters), fromMajority
 		// The grid that most arms had is tried first.

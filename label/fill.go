@@ -135,7 +135,7 @@ func (r readings) voters(grid table.Table, frame table.Transform) (voters []extr
 					laid.Cells[i].Text = read.Cells[diff.ReadCell].Text
 				}
 			}
-			voters = append(voters, extraction{Record: results.Record{Arm: one.Arm}, Table: laid, engine: one.Engine})
+			voters = append(voters, extraction{Arm: one.Arm, Table: laid, engine: one.Engine})
 		}
 	}
 	// A broken text layer, or an engine that lost most of the table, would dispute every cell.

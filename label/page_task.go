@@ -61,7 +61,7 @@ func (s *Session) discarded(id string) bool {
 func (s *Session) pageView(task Task) PageView {
 	page := task.source
 	page.Region = table.Box{}
-	view := PageView{PageEdit: PageEdit{Boxes: []PageBox{}, Seconds: task.Seconds, Done: task.IsPage && task.Done}, Bounds: s.regionOf(page)}
+	view := PageView{Boxes: []PageBox{}, Seconds: task.Seconds, Done: task.IsPage && task.Done, Bounds: s.regionOf(page)}
 	for _, t := range s.tablesOn(page) {
 		if t.ID == task.id || task.IsPage && !s.discarded(t.ID) {
 			locked := t.Labelled && s.works[keyOf(t.ID)].Sheet == nil

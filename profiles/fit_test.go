@@ -110,7 +110,7 @@ func TestNoThroughputIsNoInfinitePrice(t *testing.T) {
 func TestQuotaOnAHyperthreadedNodeBuysHalfAsManyCores(t *testing.T) {
 	node := Hardware{Arch: "amd64", LogicalCPUs: 64, PhysicalCores: 32, CPUAllowance: 8}
 	w := Workload{Hardware: node, Workers: 8, Threads: 1, TablesPerHour: 1000, Pages: Pages{TablesPerPage: 1}}
-	if got := w.On(Item{Name: "four cores", USD: 1, Shape: Shape{VCPUs: 4, Cores: 4}}); got.PagesPerHour != 1000 {
+	if got := w.On(Item{Name: "four cores", USD: 1, VCPUs: 4, Cores: 4}); got.PagesPerHour != 1000 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -87,7 +87,7 @@ func (c chart) draw(arms []*analysis.Arm) (*picture, error) {
 	}
 	p.Add(grid)
 	if len(c.front) > 1 {
-		p.Add(&plotter.Line{XYs: c.front, StepStyle: plotter.PostStep, LineStyle: draw.LineStyle{Color: ink, Width: 0.8, Dashes: []vg.Length{4, 3}}})
+		p.Add(&plotter.Line{XYs: c.front, StepStyle: plotter.PostStep, Color: ink, Width: 0.8, Dashes: []vg.Length{4, 3}})
 	}
 	for i, points := range c.series {
 		if len(points) > 0 {
@@ -133,9 +133,9 @@ func (c chart) addSeries(p *plot.Plot, series int, points []point) {
 		}
 	}
 	if c.joined {
-		p.Add(&plotter.Line{XYs: places, LineStyle: draw.LineStyle{Color: colour, Width: 1.3}})
+		p.Add(&plotter.Line{XYs: places, Color: colour, Width: 1.3})
 	}
-	p.Add(&plotter.Scatter{XYs: places, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: 3.5, Shape: glyphs[series%len(glyphs)].drawer}})
+	p.Add(&plotter.Scatter{XYs: places, Color: colour, Radius: 3.5, Shape: glyphs[series%len(glyphs)].drawer})
 }
 
 func restyle(style *text.Style) { style.Color, style.Font.Variant, style.Font.Size = ink, "Sans", 10 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"ocrsweep/analysis"
-	"ocrsweep/analysis/inference"
 )
 
 // sheet has one figure a line, which suits a pivot table or a data frame.
@@ -63,7 +62,7 @@ func (s *sheet) add(arm, metric, group string, m *analysis.Mean, note string) {
 }
 
 func exact(value float64, tables int) *analysis.Mean {
-	return &analysis.Mean{Estimate: inference.Estimate{Value: value}, Tables: tables}
+	return &analysis.Mean{Value: value, Tables: tables}
 }
 
 func (s *sheet) addQuality(arm *analysis.Arm, breakdowns []analysis.Breakdown) {

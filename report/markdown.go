@@ -28,11 +28,12 @@ func writeMarkdown(w io.Writer, d Document) error {
 	}
 	bullets := func(title string, items []string) {
 		if len(items) > 0 {
-			list := "## " + title + "\n"
+			var list strings.Builder
+			list.WriteString("## " + title + "\n")
 			for _, item := range items {
-				list += "\n- " + markdownText(item)
+				list.WriteString("\n- " + markdownText(item))
 			}
-			blocks = append(blocks, list)
+			blocks = append(blocks, list.String())
 		}
 	}
 	add(d.Verdict)

@@ -87,7 +87,7 @@ type Pricing struct {
 
 // DefaultExperiment returns the values that hold until a file or a flag says otherwise.
 func DefaultExperiment() Experiment {
-	return Experiment{Seed: 1, TEDS: "plain", Timeout: 2 * time.Minute, Decision: Decision{Margin: 0.01}}
+	return Experiment{Seed: 1, TEDS: "plain", Timeout: 2 * time.Minute, Margin: 0.01}
 }
 
 // Validate checks all but the variable settings, whose meaning lies with the pipeline.

@@ -39,11 +39,12 @@ func splitArm(text string) (arm armText) {
 }
 
 func (a armText) String() string {
-	text := strings.TrimPrefix(a.name+"=", "=") + a.spec
+	var text strings.Builder
+	text.WriteString(strings.TrimPrefix(a.name+"=", "=") + a.spec)
 	for _, setting := range a.settings {
-		text += "@" + setting[0] + "=" + setting[1]
+		text.WriteString("@" + setting[0] + "=" + setting[1])
 	}
-	return text
+	return text.String()
 }
 
 // resolve lays the arm's own settings over those that the experiment fixes, and the defaults.

@@ -71,9 +71,8 @@ func (r PageReader) Read(ctx context.Context, feed func(send func(table.Page) er
 
 // pageOf leaves the found tables unpaired.
 func (p *pool) pageOf(page table.Page, out outcome) PageRead {
-	read := PageRead{Unreadable: out.Unreadable, PageRecord: results.PageRecord{
-		Arm: p.arm.Name, Page: page, Status: out.status, Error: out.Error, Timing: p.timingOf(out), Usage: out.Usage, Found: []results.Found{},
-	}}
+	read := PageRead{Unreadable: out.Unreadable,
+		Arm: p.arm.Name, Page: page, Status: out.status, Error: out.Error, Timing: p.timingOf(out), Usage: out.Usage, Found: []results.Found{}}
 	if p.arm.Facts.TakesPages {
 		if read.Text = metrics.ScorePage(page.Blocks, out.Blocks); read.Text == nil {
 			read.TextLeftOut = metrics.ScoreBlankPage(page.Blocks)

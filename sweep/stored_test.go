@@ -198,7 +198,7 @@ func TestSampleOfAFolderDoesNotVouchForALargerOne(t *testing.T) {
 func TestOptionsStoredAsAutoStaySoAndStillRunOnDocuments(t *testing.T) {
 	var old results.Arm
 	must(0, json.Unmarshal([]byte(`{"name": "a", "settings": {"engine": "rapidocr", "options": {"height": "auto"}, "threads": 1}}`), &old))(t)
-	plan := must(RepeatPlan(&results.Run{Manifest: results.Manifest{Arms: []results.Arm{old}}}, results.DefaultExperiment()))(t)
+	plan := must(RepeatPlan(&results.Run{Arms: []results.Arm{old}}, results.DefaultExperiment()))(t)
 	today, _, err := ForDocuments(plan.Arms[0])
 	if old.Settings.Options["height"] != "auto" || err != nil || today.Settings.Options["height"] != "32" {
 		t.Fatalf("stored %v, run as %v: %v", old.Settings.Options, today.Settings.Options, err)

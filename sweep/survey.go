@@ -67,7 +67,7 @@ func (s Survey) run(ctx context.Context, finderSpec string, units []unit, more f
 		return err
 	}
 	p.size = min(len(units), workersFor(s.Experiment, p.arm.Settings, int(p.hardware.CPUAllowance)))
-	p.job = assignment{Cropper: Cropper{Root: s.Root, Settings: p.arm.Settings}, ModelFolder: s.Experiment.Models, Timeout: s.Experiment.Timeout, Survey: true}
+	p.job = assignment{Root: s.Root, Settings: p.arm.Settings, ModelFolder: s.Experiment.Models, Timeout: s.Experiment.Timeout, Survey: true}
 	for _, one := range units {
 		if pages.IsPDF(one.Source.File) {
 			p.job.AnyPDF = one.Source.File

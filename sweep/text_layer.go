@@ -27,7 +27,7 @@ func (s *selection) addTextLayers(ctx context.Context, plan Plan, survey Survey,
 		}
 		for _, sample := range it.Samples {
 			if e.isPDF() {
-				units, places[sample.ID] = append(units, unit{Sample: table.Sample{ID: sample.ID, Source: sample.Source}}), i
+				units, places[sample.ID] = append(units, unit{ID: sample.ID, Source: sample.Source}), i
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func stagesOf(arm results.Arm) [3]bool {
 
 // bothWorkloads also times the listing of the pages, for which every document is opened before the first is read.
 func bothWorkloads(ctx context.Context, run *results.Run, arm results.Arm, dataset string, messages io.Writer) (known, wanted map[string]analysis.Workload, listing time.Duration, err error) {
-	m := measurer{pipeline: &pipeline{assignment: assignment{Cropper: CropperOf(run, arm)}}, messages: messages}
+	m := measurer{pipeline: &pipeline{Cropper: CropperOf(run, arm)}, messages: messages}
 	defer m.close() //nolint:errcheck // Nothing was written.
 	if arm.Settings.ByPage() && !arm.Facts.TakesPages {
 		config := engines.Config{Threads: 1, ModelFolder: run.Experiment.Models, SimulatedScan: m.steps().SimulatesScan()}

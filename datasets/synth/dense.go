@@ -21,7 +21,7 @@ func addDense(w *datasets.Writer, r *rand.Rand, i, _ int) (int, error) {
 	s.padX, s.padY, s.headerShade, s.striped = s.em*(3+r.IntN(6))/20, s.em*r.IntN(2)/10+2*oneIf(s.ruling == ruled), 255, false
 	s.everyRow = false
 	hasUnits, columnRules := r.IntN(2) == 0, s.ruling == partlyRuled
-	d := draft{Table: table.Table{Cols: 11 + r.IntN(15), HeaderRows: 1}}
+	d := draft{Cols: 11 + r.IntN(15), HeaderRows: 1}
 	format, unit, least := pick(r, list("%.3f|%.1f|%.2f")), pick(r, list("mm|Deg.|kg|%")), pick(r, []float64{0, 5, 10})
 	for row := range 21 + r.IntN(12) {
 		for col := range d.Cols {

@@ -8,7 +8,6 @@ import (
 
 	"ocrsweep/datasets"
 	"ocrsweep/pages/preprocess"
-	"ocrsweep/table"
 )
 
 const bullet = "•"
@@ -20,7 +19,7 @@ func addProse(w *datasets.Writer, r *rand.Rand, i, _ int) (int, error) {
 		return 0, err
 	}
 	topic := pick(r, subjects)
-	d := draft{Table: table.Table{Cols: 2 + r.IntN(4), HeaderRows: oneIf(r.IntN(6) > 0)}}
+	d := draft{Cols: 2 + r.IntN(4), HeaderRows: oneIf(r.IntN(6) > 0)}
 	s.wrapAt, s.everyRow = s.em*(30+r.IntN(25))/d.Cols, r.IntN(3) > 0
 	s.leading, s.bulletGap = s.em*pick(r, []int{0, 0, 0, 2, 5})/10, s.em*r.IntN(3)*6/10
 	s.wrappedRowsAlignHigh = r.IntN(4) > 0

@@ -22,10 +22,10 @@ func TestADoubtfulPointFollowsTheTablesOtherNumbers(t *testing.T) {
 		"1;234 5;678":                               "1.234 5.678",
 	} {
 		var lines []line
-		for _, row := range strings.Fields(read) {
+		for row := range strings.FieldsSeq(read) {
 			for x, cell := range strings.Split(row, "|") {
 				own := columnsOf{alphabet: alphabet}
-				for _, c := range strings.Split(cell, "") {
+				for c := range strings.SplitSeq(cell, "") {
 					next := column{guess: guess{slices.Index(alphabet, c), 1}}
 					if c == ";" {
 						next = column{guess{slices.Index(alphabet, "."), 0.9}, guess{slices.Index(alphabet, ","), 0.1}}

@@ -76,10 +76,10 @@ func TestDashesGoByTheirLength(t *testing.T) {
 
 func TestCloselyStackedDigitsAreNoVerticalLine(t *testing.T) {
 	for size, want := range map[[2]float64]bool{{12, 20}: true, {20, 14}: false} {
-		l := layout{ink: ink{textHeight: 20, page: image.Rect(0, 0, 30, 130), grey: bytes.Repeat([]byte{255, 255, 0}, 1300)}}
+		l := layout{textHeight: 20, page: image.Rect(0, 0, 30, 130), grey: bytes.Repeat([]byte{255, 255, 0}, 1300)}
 		for i := range 5 {
 			top := float64(i) * (size[1] + 4)
-			l.marks = append(l.marks, mark{Box: table.Box{X0: 5, Y0: top, X1: 5 + size[0], Y1: top + size[1]}})
+			l.marks = append(l.marks, mark{X0: 5, Y0: top, X1: 5 + size[0], Y1: top + size[1]})
 		}
 		if got := l.isColumnOfCells(table.Box{X1: 30, Y1: 130}); got != want {
 			t.Errorf("marks of %v: got %t", size, got)

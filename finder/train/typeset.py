@@ -101,7 +101,7 @@ class Style:
             used += word.shape[1] + space
         ink = blank((len(lines) - 1) * self.pitch + word.shape[0], width)
         for i, line in enumerate(lines):
-            x = max(-indent if i else indent, 0)
+            x: float = max(-indent if i else indent, 0)
             slack = max(0, width - x - sum(w.shape[1] + space for w in line) + space)
             extra = slack / (len(line) - 1) if self.justified and not align and i < len(lines) - 1 and len(line) > 3 else 0
             x += align * slack

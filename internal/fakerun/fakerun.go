@@ -40,7 +40,7 @@ func Named(name string, wrong int) Arm {
 		options[key] = value
 	}
 	settings := results.Settings{Engine: engine, Options: options, Finder: results.Truth, Crop: map[string]string{"dpi": "150", "scale": "1"}, Grid: "truth", Threads: 1}
-	return Arm{Arm: results.Arm{Name: name, Settings: settings}, Wrong: wrong, MS: 100}
+	return Arm{Name: name, Settings: settings, Wrong: wrong, MS: 100}
 }
 
 // Scoring is an arm that takes ms for 100 cells, and whose TEDS on table i is scores[i], going round.

@@ -110,7 +110,7 @@ func serve(t *testing.T, script func(n int, c call) http.HandlerFunc) *endpoint 
 		script(n, c)(w, r)
 	}))
 	t.Cleanup(server.Close)
-	e.Options = Options{Settings: vision.Settings{Endpoint: server.URL, Model: "m", Retries: 2, Timeout: time.Minute}, Parallel: 1, Messages: io.Discard}
+	e.Options = Options{Endpoint: server.URL, Model: "m", Retries: 2, Timeout: time.Minute, Parallel: 1, Messages: io.Discard}
 	return e
 }
 

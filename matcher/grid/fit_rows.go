@@ -27,7 +27,7 @@ type layout struct {
 
 func newLayout(s *sheet, c columns) *layout {
 	const lowerQuartile, wide = 0.25, 0.8
-	t := &layout{rowFinder: rowFinder{sheet: s, columns: c}, lines: s.lines(), byRules: findRows(s, c)}
+	t := &layout{sheet: s, columns: c, lines: s.lines(), byRules: findRows(s, c)}
 	t.plane, t.strokes = planeOf(s.gray), map[*phrase]float64{}
 	t.usualStroke = median(measure(t.lines, func(l line) float64 { return t.boldness(l.phrases[0]) }))
 	t.pitch = t.usualPitch([]row{t.lines})
