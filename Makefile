@@ -4,7 +4,7 @@ NATIVE      ?= $(CURDIR)/.native
 TOOLS       ?= $(CURDIR)/.tools
 PREFIX      ?= $(HOME)/.local
 # A prefix that has CUDA keeps it until another environment is asked for.
-ENVIRONMENT ?= environment$(if $(wildcard $(NATIVE)/lib/libonnxruntime_providers_cuda.so),.gpu).yml
+ENVIRONMENT ?= environment$(if $(wildcard $(NATIVE)/conda-meta/cudnn-*),.gpu).yml
 
 ifneq ($(words $(NATIVE) $(TOOLS)),2)
 $(error cgo and conda cannot use a path with spaces: move the checkout, or set NATIVE and TOOLS to folders without any)
@@ -45,7 +45,7 @@ build: $(SETUP)
 	go build -ldflags="-s -w" -o bin/ocrsweep ./cmd/ocrsweep
 
 models: build
-	scripts/models.sh bin/ocrsweep $(TOOLS)
+	scripts/models.sh bin/ocrsweep $(NATIVE)/bin/python
 
 demo: models
 	scripts/demo.sh bin/ocrsweep runs/demo-$(NOW)

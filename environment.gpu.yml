@@ -13,5 +13,6 @@ dependencies:
   - cuda-cudart
   - cuda-nvrtc
   - libcublas
+  - libcufft
   - libcurand
   - cudnn=9

@@ -10,17 +10,20 @@ both. RapidTable's answers are kept in the work folder, so a second run skips th
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 from pathlib import Path
 from statistics import mean
 
-import rapid_table  # type: ignore[import-not-found,import-untyped,unused-ignore]
-
 OCRSWEEP = Path(__file__).resolve().parent.parent / "bin/ocrsweep"
 
 
 def rapidtable_html(crops: Path, models: Path) -> dict[str, str]:
+    # ONNX Runtime would report to Microsoft as it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import rapid_table
+
     threads = {"intra_op_num_threads": 1, "inter_op_num_threads": 1}
     ocr = {f"EngineConfig.onnxruntime.{key}": value for key, value in threads.items()}
     settings = rapid_table.RapidTableInput(

@@ -46,9 +46,9 @@ cp "$ocrsweep" "$bundle/bin/ocrsweep"
 patchelf --force-rpath --set-rpath "\$ORIGIN/../lib" "$bundle/bin/ocrsweep"
 copy_needed "$ocrsweep"
 
-# These are opened while running: ONNX Runtime, its providers, cuDNN's parts and the compiler that cuDNN calls.
+# These are opened while running: ONNX Runtime, its providers, cuFFT, cuDNN's parts and the compiler that cuDNN calls.
 copy_library libonnxruntime.so.1
-for library in "$native"/lib/{libonnxruntime_providers_*.so,libcudnn*.so.9,libnvrtc.so.??,libnvrtc-builtins.so.??.?}; do
+for library in "$native"/lib/{libonnxruntime_providers_*.so,libcudnn*.so.9,libcufft.so.??,libnvrtc.so.??,libnvrtc-builtins.so.??.?}; do
 	copy_library "${library##*/}"
 done
 
@@ -79,9 +79,7 @@ go list -deps -f '{{with .Module}}{{.Path}} {{.Dir}}{{else}}go {{.Root}}{{end}}'
 	done
 done
 install -D -m 644 -t "$licences/onnx" internal/onnx/onnxpb/LICENSE
-printf 'onnxruntime\tMIT\n' >>"$licences/packages.tsv"
-printf 'onnx.proto\tApache-2.0\n' >>"$licences/packages.tsv"
-printf 'models (PaddlePaddle, RapidAI)\tApache-2.0\n' >>"$licences/packages.tsv"
+printf '%s\t%s\n' onnxruntime MIT onnx.proto Apache-2.0 'models (PaddlePaddle, RapidAI)' Apache-2.0 >>"$licences/packages.tsv"
 
 chmod -R u+w,a+rX "$bundle"
 "$bundle/bin/ocrsweep" doctor >/dev/null

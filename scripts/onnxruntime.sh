@@ -4,8 +4,11 @@
 set -eu
 requirement=$1
 prefix=$2
+library=$prefix/lib/libonnxruntime.so.1
 stamp=$prefix/lib/.onnxruntime
-[ "$(cat "$stamp" 2>/dev/null)" != "$requirement" ] || exit 0
+# The size shows whether something else, such as an older checkout's set-up, has replaced the library since.
+installed() { echo "$requirement $(stat -c %s "$library")"; }
+[ ! -f "$library" ] || [ "$(cat "$stamp" 2>/dev/null)" != "$(installed)" ] || exit 0
 
 echo "Installing $requirement into $prefix" >&2
 wheel=$(mktemp -d)
@@ -17,7 +20,7 @@ trap 'rm -rf "$wheel"' EXIT
 
 cd "$wheel/onnxruntime"
 rm -f "$stamp" "$prefix"/lib/libonnxruntime* capi/*tensorrt*
-install -m 755 capi/libonnxruntime.so.* "$prefix/lib/libonnxruntime.so.1"
+install -m 755 capi/libonnxruntime.so.* "$library"
 install -m 755 capi/libonnxruntime_providers_*.so "$prefix/lib"
 install -D -m 644 -t "$prefix/share/licenses/onnxruntime" LICENSE ThirdPartyNotices.txt
-echo "$requirement" >"$stamp"
+installed >"$stamp"

@@ -110,7 +110,7 @@ func armsAsStored(asked, stored results.Manifest) []results.Arm {
 			for name := range arm.Settings.Options {
 				if value, has := old.Settings.Options[name]; value == "auto" {
 					arms[i].Settings.Options[name] = value
-				} else if !has && pipelineOf(stored) == unversionedPipeline {
+				} else if !has && pipelineOf(stored) != pipelineVersion {
 					delete(arms[i].Settings.Options, name)
 				}
 			}

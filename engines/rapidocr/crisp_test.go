@@ -29,6 +29,16 @@ func TestOnlyAPictureThatItsInkExplainsGoesWithoutTheDetector(t *testing.T) {
 			_ = gocv.Rectangle(page, lastCell, color.RGBA{60, 60, 60, 0}, -1)
 			write(page, 255)
 		}, 0, true},
+		"faint sign": {func(page *gocv.Mat) {
+			_ = gocv.Line(page, image.Pt(cellWidth+4, 2*cellHeight+17), image.Pt(cellWidth+11, 2*cellHeight+17), color.RGBA{215, 215, 215, 0}, 1)
+		}, 0, false},
+		"lone bar": {func(page *gocv.Mat) {
+			_ = gocv.Line(page, lastCell.Min.Add(image.Pt(50, 10)), lastCell.Min.Add(image.Pt(50, 19)), color.RGBA{}, 1)
+		}, 0, false},
+		"ruling through a line": {func(page *gocv.Mat) {
+			_ = gocv.Line(page, image.Pt(cellWidth+31, 2*cellHeight-8), image.Pt(cellWidth+31, 3*cellHeight), color.RGBA{215, 215, 215, 0}, 1)
+		}, 0, false},
+		"skew": {func(page *gocv.Mat) { _, _, _ = level(page.Clone(), page, 0.03) }, 0, false},
 		"dust": {func(page *gocv.Mat) { _ = gocv.Circle(page, lastCell.Min.Add(image.Pt(50, 14)), 1, color.RGBA{}, -1) }, 0, false},
 	} {
 		page := drawTable(t, rows, true)

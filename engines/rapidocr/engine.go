@@ -38,8 +38,10 @@ func (e *engine) Read(input engines.Input) (engines.Output, error) {
 	start := time.Now()
 	page, err := e.readLines(input, e.crisp)
 	if err == nil && page.crisp && !readWell(page.lines) {
-		page.image.Close()
+		first := page
+		first.image.Close()
 		page, err = e.readLines(input, false)
+		page.finding += first.finding
 	}
 	defer page.image.Close()
 	if err != nil {

@@ -29,13 +29,14 @@ func (l layout) leftovers() (lines []line, unexplained bool) {
 		found := l.fit(marks)
 		found.guessed = true
 		plausible := tallest >= minLetterHeight*l.textHeight && all.Height() <= maxLineHeight*l.textHeight
+		standsAlone := func() bool { return !onRuling && !l.isNearText(all) && !l.isRulingPiece(all) }
 		if found.reading != nil {
-			plausible = !onRuling && !l.isNearText(all) && !l.isRulingPiece(all)
+			plausible = standsAlone()
 		}
 		cutOff := all.Y0 == 0 || all.Y1 == float64(l.page.Dy())
 		if plausible && !cutOff && l.isDarkOnLight(all.Grow(l.textHeight/2)) {
 			lines = append(lines, found)
-		} else if tallest >= minLetterHeight*l.textHeight || !onRuling && !l.isNearText(all) && !l.isRulingPiece(all) {
+		} else if tallest >= minLetterHeight*l.textHeight || standsAlone() {
 			unexplained = true
 		}
 	}

@@ -23,7 +23,10 @@ func Components(mask gocv.Mat) []Component {
 	labels := gocv.NewMat()
 	defer labels.Close()
 	// Label 0 is the background.
-	components := make([]Component, gocv.ConnectedComponents(mask, &labels)-1)
+	components := make([]Component, max(0, gocv.ConnectedComponents(mask, &labels)-1))
+	if len(components) == 0 {
+		return nil
+	}
 	if !mask.IsContinuous() {
 		mask = mask.Clone()
 		defer mask.Close()

@@ -16,7 +16,8 @@ const (
 	shortestHorizontal = 0.35
 	shortestVertical   = 0.22
 	thickestRuling     = 0.045
-	// Word processors draw a ruling cell by cell, and leave hairline breaks between the pieces.
+	// Word processors draw a ruling cell by cell, and leave hairline breaks between the pieces. Below
+	// about 220 dpi those blur shut.
 	halfWidestBreak = 0.0045
 )
 

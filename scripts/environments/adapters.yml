@@ -5,5 +5,6 @@ channels:
 dependencies:
   - python=3.14
   - pip
-  - pytorch-cpu=2.14.1
+  # The latest pair that conda-forge has built for that Python.
+  - pytorch-cpu
   - torchvision=*=cpu*

@@ -1,4 +1,4 @@
-# Python for `make bench`, and for `make models` on a system without pip. `make` installs it into .tools/python/.
+# Python for `make bench`. `make` installs it into .tools/python/.
 channels:
   - conda-forge
   - nodefaults
