@@ -107,7 +107,8 @@ func (k ink) needsDetector(lines []line) (bool, error) {
 	}
 	return slices.ContainsFunc(imaging.Components(faint), func(c imaging.Component) bool {
 		isLetter := c.Height() >= minLetterHeight*k.textHeight && c.Width() >= minLetterWidthPx
-		return isLetter || c.Pixels >= minSignPixels && slices.ContainsFunc(lines, func(l line) bool {
+		isSign := c.Pixels >= minSignPixels && c.Height() < k.textHeight
+		return isLetter || isSign && slices.ContainsFunc(lines, func(l line) bool {
 			reach := signReach * k.textHeight
 			return len(l.glyphs) > 0 && table.Box{X0: l.box.X0 - reach, Y0: l.glyphs[0].Y0, X1: l.box.X1 + reach, Y1: l.glyphs[0].Y1 + 1}.Contains(c.Centre())
 		})
