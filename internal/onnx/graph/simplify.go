@@ -61,14 +61,21 @@ func (g *Graph) convWeights(conv *node) (weights []float32, shape []int64, bias 
 func (g *Graph) foldIntoConv(conv *node) {
 	for {
 		step := g.next(conv, "Add", "Mul")
-		weights, shape, bias := g.convWeights(conv)
-		if step == nil || weights == nil {
+		if step == nil {
 			return
 		}
 		constant := g.constants[step.operand(conv.outputs[0])]
 		values, layout := constant.floats(), constant.shape()
+		if values == nil {
+			return
+		}
+		// Decoding the weights is the slow part, so it comes last.
+		weights, shape, bias := g.convWeights(conv)
+		if weights == nil {
+			return
+		}
 		perChannel := slices.Equal(layout, []int64{1, shape[0], 1, 1}) || slices.Equal(layout, []int64{shape[0], 1, 1})
-		if values == nil || !perChannel && (len(values) != 1 || len(layout) > 4) {
+		if !perChannel && (len(values) != 1 || len(layout) > 4) {
 			return
 		}
 		filter := len(weights) / len(bias)
