@@ -13,7 +13,7 @@ import (
 
 const (
 	// Each round doubles the tables read so far, and keeps this share of an engine's settings, but at least leastKept.
-	rounds, keptShare, leastKept = 4, 0.5, 3
+	rounds, keptShare, leastKept = 4, 0.5, 2
 	// The race reads at most mostRaced tables. With time for fewer than leastRaced, it tries fewer settings instead.
 	mostRaced, leastRaced = 160, 16
 	leastInRound          = 3
@@ -21,8 +21,11 @@ const (
 	doublingWorth, changeWorth = 0.003, 0.001
 	// On at least leastToStop tables, a setting that is unlikely to gain noticeableGain on the leader is dropped.
 	leastToStop, noticeableGain = 8, 0.004
-	// unlikely is in standard errors: one chance in twenty.
-	unlikely = 1.64
+	// unlikely is in standard errors: one chance in six.
+	unlikely = 1
+	// Two settings differ much on a few tables only, which a small sample may lack. So the gaps between them are taken
+	// to scatter by unseenScatter more than they are seen to.
+	unseenScatter = 0.03
 )
 
 // Heat is one measurement that the race asks for.
@@ -334,7 +337,7 @@ func (st standing) gapError(other standing) float64 {
 	var variance float64
 	for key, weight := range st.weights {
 		pull := weight * (st.scores[key] - other.scores[key] - st.teds + other.teds)
-		variance += pull * pull
+		variance += pull*pull + weight*weight*unseenScatter*unseenScatter
 	}
 	return math.Sqrt(variance)
 }

@@ -3,6 +3,7 @@ package choose
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -177,5 +178,17 @@ func TestLanguagesAreThoseOfMuchOfTheText(t *testing.T) {
 	}
 	if languages, other := languagesOf(append(slices.Repeat([]string{plain}, 9), german)); !slices.Equal(languages, []string{"eng"}) || other {
 		t.Error(languages, other)
+	}
+}
+
+func TestAFewLikeTablesDoNotProveASmallGap(t *testing.T) {
+	ahead, behind := standing{teds: 0.9, scores: map[trial]float64{}, weights: map[trial]float64{}}, standing{teds: 0.895, scores: map[trial]float64{}}
+	for i := range 9 {
+		key := trial{table: fmt.Sprint(i)}
+		ahead.scores[key], behind.scores[key], ahead.weights[key] = 0.9, 0.895, 1.0/9
+	}
+	// No scatter is seen, which leaves 0.03 over the root of 9.
+	if got := ahead.gapError(behind); math.Abs(got-0.01) > 1e-9 {
+		t.Errorf("the standard error is %g", got)
 	}
 }
